@@ -7,12 +7,13 @@ endif()
 find_package(CUDAToolkit 12 REQUIRED)
 
 # Runs nvcc as a user would type it, so that its defaults apply: the static runtime above all.
+file(GLOB_RECURSE test_headers CONFIGURE_DEPENDS *.h)
 function(nvcc_program name source)
   add_custom_command(OUTPUT ${name}
     COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -O2 -g -std=c++17 -I${PROJECT_SOURCE_DIR}
             ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${name} ${ARGN}
             -Xlinker -rpath=${CUDAToolkit_LIBRARY_DIR}
-    DEPENDS ${source} ${PROJECT_SOURCE_DIR}/tests/expect.h)
+    DEPENDS ${source} ${test_headers})
   add_custom_target(${name}_program ALL DEPENDS ${name})
 endfunction()
 

@@ -1,9 +1,7 @@
-// Loops of short calls. Prints the wall time of one call in microseconds: the median of some
-// passes.
+// Loops of short calls. A pass gives the wall time of one call.
 #include <cublas_v2.h>
 
 #include <algorithm>
-#include <chrono>
 #include <functional>
 #include <map>
 #include <random>
@@ -11,9 +9,10 @@
 #include <thread>
 #include <vector>
 
+#include "tests/bench/serve.h"
 #include "tests/expect.h"
 
-constexpr int PASSES = 5, CALLS = 20000, MAX_SIDE = 512;
+constexpr int WARM_UP_CALLS = 200, CALLS = 4800, MAX_SIDE = 512;
 constexpr float ONE = 1, ZERO = 0;
 
 __global__ void nothing()
@@ -62,6 +61,7 @@ struct Loop {
 };
 
 static const std::map<std::string, Loop> LOOPS = {
+    {"start", {&Worker::saxpy}}, // only the warm-up
     {"saxpy", {&Worker::saxpy}},
     {"sgemm32", {[](Worker &w) { w.sgemm(32, 32, 32); }}},
     {"sgemm512", {[](Worker &w) { w.sgemm(512, 512, 512); }}},
@@ -78,38 +78,33 @@ static const std::map<std::string, Loop> LOOPS = {
      {[](Worker &w) { w.sgemm(w.side(), w.side(), w.side(), 64 * (w.random() % 1024)); }}},
 };
 
-static double time_pass(const Loop &loop, std::vector<Worker> &workers)
+static void repeat(const Loop &loop, int calls, std::vector<Worker> &workers)
 {
-    const auto work = [&loop](Worker &worker) {
-        for (int i = 0; i < CALLS / loop.threads; i++)
+    const auto work = [&loop, calls](Worker &worker) {
+        for (int i = 0; i < calls / loop.threads; i++)
             loop.call(worker);
         CHECK(cudaStreamSynchronize(worker.stream));
     };
-    const auto start = std::chrono::steady_clock::now();
-    std::vector<std::thread> others;
-    for (size_t i = 1; i < workers.size(); i++)
-        others.emplace_back(work, std::ref(workers[i]));
-    work(workers[0]);
-    for (std::thread &thread : others)
+    if (loop.threads == 1)
+        return work(workers[0]);
+    std::vector<std::thread> threads;
+    for (int i = 0; i < loop.threads; i++)
+        threads.emplace_back(work, std::ref(workers[i]));
+    for (std::thread &thread : threads)
         thread.join();
-    const std::chrono::duration<double, std::micro> time = std::chrono::steady_clock::now() - start;
-    return time.count() / CALLS;
 }
 
-int main(int argc, char **argv)
+int main()
 {
-    if (argc != 2 || !LOOPS.count(argv[1])) {
-        for (const auto &entry : LOOPS)
-            puts(entry.first.c_str());
-        return argc == 1 ? 0 : 2;
-    }
-    const Loop &loop = LOOPS.at(argv[1]);
-    std::vector<Worker> workers(loop.threads);
-    time_pass(loop, workers);
-    std::vector<double> times;
-    for (int pass = 0; pass < PASSES; pass++)
-        times.push_back(time_pass(loop, workers));
-    std::sort(times.begin(), times.end());
-    printf("%.4f\n", times[PASSES / 2]);
+    std::vector<Worker> workers;
+    serve([&workers](const std::string &name, int processor) {
+        const Loop &loop = LOOPS.at(name);
+        workers.resize(std::max(workers.size(), size_t(loop.threads)));
+        repeat(loop, WARM_UP_CALLS, workers);
+        const auto pass = [&] { return seconds_of([&] { repeat(loop, CALLS, workers); }) / CALLS; };
+        if (name == "start")
+            return 0.0;
+        return loop.threads == 1 ? on_processor(processor, pass) : pass();
+    });
     return 0;
 }

@@ -1,54 +1,153 @@
-"""Times loops of short calls bare, under gputrace and under Nsight Systems, interleaved."""
+"""What gputrace costs beside Nsight Systems, which must be on the PATH as nsys."""
 
 import argparse
-import tempfile
+import os
+import sys
+import time
 from collections import defaultdict
-from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 
-from tests.harness import BUILD, PRELOAD, run
+from tests.bench.tools import CLOCKS, Server, end_all, prefix_for
+from tests.harness import BUILD, SOURCE, run
 
-LOOPS = BUILD / "tests" / "bench" / "loops"
+BENCH = BUILD / "tests" / "bench"
+LOOP_PROGRAM = [BENCH / "loops"]
+LOOPS = ("saxpy", "sgemm32", "sgemm512", "upload", "sdot", "kernel", "threads", "shapes")
+CALLS_A_PASS = 5000
+SHORT_CALL = 10e-6
 
 
-def measure(loop, tool, nsys):
-    """Microseconds a call, and the bytes of trace that the run left."""
-    command, variables = [LOOPS, loop], {}
-    if tool == "nsys":
-        command = [nsys, "profile", "-t", "cuda", "-s", "none", "--cpuctxsw=none", *command]
-    elif tool != "bare":
-        variables = {"LD_PRELOAD": PRELOAD, "GPUTRACE_CLOCK": tool}
-    with tempfile.TemporaryDirectory() as folder:
-        output = run(command, folder, **variables).stdout
-        size = sum(file.stat().st_size for file in Path(folder).iterdir())
-    return next(float(line) for line in output.splitlines() if line[:1].isdigit()), size
+def take_turns(command, workloads, options):
+    """Each pass's seconds by workload and tool, and each run's peak megabytes by tool."""
+    seconds, megabytes = defaultdict(lambda: defaultdict(list)), defaultdict(list)
+    processors = sorted(os.sched_getaffinity(0))
+    for _ in range(options.runs):
+        servers = {tool: Server(tool, command) for tool in ("bare", *options.tools)}
+        for workload in workloads:
+            for server in servers.values():
+                server.ask(workload)
+            for server in servers.values():
+                server.answer()
+            for turn in range(options.passes):
+                processor = processors[-1 - len(seconds[workload]["bare"]) % len(processors)]
+                for tool, server in list(servers.items())[:: -1 if turn % 2 else 1]:
+                    seconds[workload][tool].append(server.time(workload, processor))
+        for tool, server in servers.items():
+            megabytes[tool].append(server.megabytes)
+        end_all(servers.values())
+    return seconds, megabytes
+
+
+def added_by(tool, by_tool):
+    return [traced - bare for traced, bare in zip(by_tool[tool], by_tool["bare"], strict=True)]
+
+
+def spread(values, scale, sign=""):
+    low, middle, high = (value * scale for value in quantiles(values, method="inclusive"))
+    return f"{middle:{sign}.2f} ({low:.2f} to {high:.2f})"
+
+
+def print_row(name, cells):
+    print(f"{name:9}", *(f"{cell:24}" for cell in cells), flush=True)
+
+
+def loops(options):
+    """Microseconds a call, bare and added; then the most memory, in MB"""
+    seconds, megabytes = take_turns(LOOP_PROGRAM, options.loops, options)
+    print_row("", ("bare", *options.tools))
+    for loop, by_tool in seconds.items():
+        added = (spread(added_by(tool, by_tool), 1e6, "+") for tool in options.tools)
+        print_row(loop, (spread(by_tool["bare"], 1e6), *added))
+    short = [by_tool for by_tool in seconds.values() if median(by_tool["bare"]) < SHORT_CALL]
+    sums = (sum(median(added_by(tool, by_tool)) for by_tool in short) for tool in options.tools)
+    print_row("sum", (f"of {len(short)} under 10 us", *(f"{1e6 * s:+.2f}" for s in sums)))
+    added = (f"{median(added_by(tool, megabytes)):+.1f}" for tool in options.tools)
+    print_row("memory", (f"{median(megabytes['bare']):.0f}", *added))
+
+
+def applications(options):
+    """Milliseconds a solve or a step, and the percentage added"""
+    print_row("", ("bare", *options.tools))
+    for command, workloads in (
+        ([BENCH / "solvers"], ("lu", "cg")),
+        ([sys.executable, SOURCE / "tests" / "bench" / "training.py"], ("training",)),
+    ):
+        if not os.path.exists(command[0]):
+            print("solvers was not built, for want of MAGMA")
+            continue
+        for workload, by_tool in take_turns(command, workloads, options)[0].items():
+            percent = 100 / median(by_tool["bare"])
+            added = (spread(added_by(tool, by_tool), percent, "+") for tool in options.tools)
+            print_row(workload, (spread(by_tool["bare"], 1e3), *added))
+
+
+def sizes(options):
+    """Bytes of trace a call, over 100,000 calls"""
+    passes, tools = 100_000 // CALLS_A_PASS, ("auto", "nsys")
+    servers = {(loop, tool): Server(tool, LOOP_PROGRAM) for loop in options.loops for tool in tools}
+    for (loop, _), server in servers.items():
+        for _ in range(passes):
+            server.time(loop)
+    size = dict(zip(servers, end_all(servers.values()), strict=True))
+    print_row("", tools)
+    for loop in options.loops:
+        print_row(loop, (f"{size[loop, tool] / passes / CALLS_A_PASS:.1f}" for tool in tools))
+
+
+def seconds_of(task):
+    start = time.perf_counter()
+    task()
+    return time.perf_counter() - start
+
+
+def use_gpu_briefly(tool):
+    server = Server(tool, LOOP_PROGRAM)
+    server.time("start")
+    end_all([server])
+
+
+def start(options):
+    """Milliseconds from a process's start to its end, bare and added"""
+    for name, task, repeats in (
+        ("GPU", use_gpu_briefly, options.passes),
+        ("no GPU", lambda tool: run([*prefix_for(tool), "true"]), 40 * options.passes),
+    ):
+        by_tool = defaultdict(list)
+        for _ in range(repeats):
+            for tool in ("bare", "auto"):
+                by_tool[tool].append(seconds_of(lambda task=task, tool=tool: task(tool)))
+        print_row(name, (spread(by_tool["bare"], 1e3), spread(added_by("auto", by_tool), 1e3, "+")))
+
+
+def summary(_):
+    """Seconds from the exit of a program of 200,000 calls to its printed summary"""
+    for tool in ("run", "nsys"):
+        server = Server(tool, LOOP_PROGRAM)
+        for _ in range(200_000 // CALLS_A_PASS):
+            server.time("saxpy")
+        exit_time = server.end_program()
+        server.end_tool()
+        if tool == "nsys":
+            run(["nsys", "stats", "trace.nsys-rep"], server.path)
+        print_row(tool, [f"{time.perf_counter() - exit_time:.3f}"])
 
 
 def main():
+    parts = {part.__name__: part for part in (loops, applications, sizes, start, summary)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("loops", nargs="*", help="default: all")
-    parser.add_argument("--nsys", default="nsys", help="the path of nsys")
-    parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--tools", default="auto,events,none,nsys", help="clocks, and nsys")
+    parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
+    parser.add_argument("--loops", nargs="+", choices=LOOPS, default=LOOPS)
+    tools = (*CLOCKS, "nsys")
+    parser.add_argument("--tools", nargs="+", choices=tools, default=tools)
+    parser.add_argument("--runs", type=int, default=3, help="processes for each tool")
+    parser.add_argument("--passes", type=int, default=7, help="of each workload in a process")
     options = parser.parse_args()
-    tools = options.tools.split(",")
 
     print(run(["nvidia-smi", "--query-gpu=name,driver_version", "--format=csv,noheader"]).stdout)
-    print(f"Microseconds a call: median of {options.rounds} runs (least to most), and trace size")
-    for loop in options.loops or run([LOOPS]).stdout.split():
-        times, sizes = defaultdict(list), {}
-        for _ in range(options.rounds):
-            for tool in ("bare", *tools):
-                time, sizes[tool] = measure(loop, tool, options.nsys)
-                times[tool].append(time)
-        for tool, values in times.items():
-            line = (
-                f"{loop:9} {tool:7} {median(values):7.2f} ({min(values):.2f} to {max(values):.2f})"
-            )
-            if tool != "bare":
-                added = median(values) - median(times["bare"])
-                line += f"  {added:+6.2f}  {sizes[tool] / 1e6:6.1f} MB"
-            print(line, flush=True)
+    print("Figures are medians, with their quartiles in brackets.")
+    for name in options.parts:
+        print(f"\n{parts[name].__doc__}")
+        parts[name](options)
 
 
 if __name__ == "__main__":

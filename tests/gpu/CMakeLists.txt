@@ -17,6 +17,7 @@ foreach(source programs/blas.c programs/legacy_blas.c programs/large_dgemm.c pro
 endforeach()
 target_link_libraries(rates PRIVATE CUDA::cusolver CUDA::cusparse)
 
+nvcc_program(accuracy programs/accuracy.cu -lcublas)
 nvcc_program(conduct programs/conduct.cu -lcublas)
 nvcc_program(conduct_with_asan programs/conduct.cu -lcublas -Xcompiler -fsanitize=address)
 nvcc_program(kernels programs/kernels.cu)
@@ -38,17 +39,19 @@ find_library(MAGMA_SPARSE magma_sparse HINTS ${MAGMA_ROOT}/lib)
 find_library(MAGMA_STATIC libmagma.a HINTS ${MAGMA_ROOT}/lib)
 find_package(LAPACK QUIET)
 
-function(magma_program name)
-  add_executable(${name} programs/magma_solvers.cpp)
+function(magma_program name source)
+  add_executable(${name} ${source})
   target_include_directories(${name} SYSTEM PRIVATE ${MAGMA_INCLUDE})
   target_compile_options(${name} PRIVATE -Wno-missing-field-initializers)
   target_link_libraries(${name} PRIVATE ${MAGMA_SPARSE} ${ARGN})
 endfunction()
 
 if(MAGMA_INCLUDE AND MAGMA_DENSE AND MAGMA_SPARSE)
-  magma_program(magma_solvers ${MAGMA_DENSE} CUDA::toolkit)
+  set(HAS_MAGMA ON PARENT_SCOPE)
+  magma_program(magma_solvers programs/magma_solvers.cpp ${MAGMA_DENSE} CUDA::toolkit)
   if(MAGMA_STATIC AND LAPACK_FOUND)
-    magma_program(magma_solvers_static ${MAGMA_STATIC} ${LAPACK_LIBRARIES} -fopenmp
+    magma_program(magma_solvers_static programs/magma_solvers.cpp
+                  ${MAGMA_STATIC} ${LAPACK_LIBRARIES} -fopenmp
                   CUDA::cublas CUDA::cusparse CUDA::cudart_static)
   endif()
 endif()

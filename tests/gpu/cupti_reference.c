@@ -1,6 +1,6 @@
 /* The truth for the GPU tests; it shares no code with gputrace. The driver loads it through
  * CUDA_INJECTION64_PATH, and it writes a line for each piece of work to $CUPTI_REFERENCE_FILE:
- * kind, nanoseconds, whether a graph ran it, the order of the call that issued it, and name. */
+ * kind, start, end, whether a graph ran it, the order of the call that issued it, and name. */
 #include <cupti.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -17,11 +17,11 @@ static void CUPTIAPI provide_buffer(uint8_t **buffer, size_t *size, size_t *most
     *most_records = 0;
 }
 
-static void write_line(const char *kind, uint64_t duration, uint32_t graph, uint32_t order,
-                       const char *name)
+static void write_line(const char *kind, uint64_t start, uint64_t end, uint32_t graph,
+                       uint32_t order, const char *name)
 {
-    (void)fprintf(out, "%s %" PRIu64 " %d %" PRIu32 " %s\n", kind, duration, graph != 0, order,
-                  name);
+    (void)fprintf(out, "%s %" PRIu64 " %" PRIu64 " %d %" PRIu32 " %s\n", kind, start, end,
+                  graph != 0, order, name);
 }
 
 /* Later versions of these records only add to their ends. */
@@ -31,12 +31,12 @@ static void write_record(const CUpti_Activity *record)
     const CUpti_ActivityMemcpy5 *copy = (const void *)record;
     const CUpti_ActivityMemset4 *fill = (const void *)record;
     if (record->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL)
-        write_line("kernels", kernel->end - kernel->start, kernel->graphId, kernel->correlationId,
+        write_line("kernels", kernel->start, kernel->end, kernel->graphId, kernel->correlationId,
                    kernel->name);
     else if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY)
-        write_line("copies", copy->end - copy->start, copy->graphId, copy->correlationId, "-");
+        write_line("copies", copy->start, copy->end, copy->graphId, copy->correlationId, "-");
     else if (record->kind == CUPTI_ACTIVITY_KIND_MEMSET)
-        write_line("memsets", fill->end - fill->start, fill->graphId, fill->correlationId, "-");
+        write_line("memsets", fill->start, fill->end, fill->graphId, fill->correlationId, "-");
 }
 
 static void CUPTIAPI take_buffer(CUcontext context, uint32_t stream, uint8_t *buffer, size_t size,

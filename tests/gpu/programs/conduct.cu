@@ -12,17 +12,14 @@
 #include <vector>
 
 #include "tests/expect.h"
+#include "tests/gpu/programs/spin.h"
 
 constexpr long MILLISECOND = 1000000;
 static long amount;
 
 __global__ void spin(long nanoseconds)
 {
-    long start, now;
-    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(start));
-    do
-        asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
-    while (now - start < nanoseconds);
+    spin_for(nanoseconds);
 }
 
 static void work()

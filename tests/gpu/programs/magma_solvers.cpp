@@ -1,37 +1,17 @@
 // MAGMA's lu, cholesky, cg or timed_lu, as the first argument says; a second gives the size.
-#include <magma_v2.h>
-#include <magmasparse.h>
-
 #include <string>
-#include <vector>
 
+#include "tests/gpu/programs/magma_problems.h"
 #include "tests/gpu/programs/self_timing.h"
-
-static std::vector<double> dominant_diagonal(magma_int_t n)
-{
-    std::vector<double> matrix(size_t(n) * n);
-    for (magma_int_t column = 0; column < n; column++)
-        for (magma_int_t row = 0; row < n; row++)
-            matrix[size_t(column) * n + row] = row == column ? double(n) : 1 / (1.0 + row + column);
-    return matrix;
-}
 
 static void time_lu(magma_int_t n, magma_queue_t queue)
 {
     constexpr int REPEATS = 3;
-    const std::vector<double> matrix = dominant_diagonal(n);
-    std::vector<magma_int_t> pivots(n);
-    double *a, seconds = 0;
-    magma_int_t info;
-    CHECK(magma_dmalloc(&a, matrix.size()));
-    for (int round = 0; round <= REPEATS; round++) {
-        magma_dsetmatrix(n, n, matrix.data(), n, a, n, queue);
-        double start = magma_sync_wtime(queue);
-        COUNTED(magma_dgetrf_gpu, n, n, a, n, pivots.data(), &info);
-        seconds += round ? magma_sync_wtime(queue) - start : 0;
-    }
+    const LuTiming lu{n};
+    double seconds = 0;
+    for (int round = 0; round <= REPEATS; round++)
+        seconds += lu.seconds(queue) * (round > 0);
     print_rate("magma_dgetrf_gpu", REPEATS * 2.0 / 3 * n * n * n, seconds);
-    magma_free(a);
 }
 
 static void solve_dense(bool is_cholesky, magma_int_t n, magma_queue_t queue)
@@ -61,28 +41,9 @@ static void solve_dense(bool is_cholesky, magma_int_t n, magma_queue_t queue)
     magma_free(b);
 }
 
-// Sparse matrices are structures of 192 bytes or more, passed by value.
-static void solve_sparse(magma_int_t side, magma_queue_t queue)
+static void print_solution(const magma_d_solver_par &solver)
 {
-    magma_d_matrix host{Magma_CSR}, a{Magma_CSR}, b{Magma_CSR}, x{Magma_CSR};
-    COUNTED(magma_dm_5stencil, side, &host, queue);
-    CHECK(magma_dmtransfer(host, &a, Magma_CPU, Magma_DEV, queue));
-    CHECK(magma_dvinit(&b, Magma_DEV, a.num_rows, 1, 1, queue));
-    CHECK(magma_dvinit(&x, Magma_DEV, a.num_rows, 1, 0, queue));
-
-    magma_d_solver_par solver{};
-    magma_d_preconditioner none{};
-    solver.solver = Magma_CG;
-    solver.maxiter = 5000;
-    solver.rtol = 1e-8;
-    CHECK(magma_dsolverinfo_init(&solver, &none, queue));
-    COUNTED(magma_dcg_res, a, b, &x, &solver, queue);
-    (void)fprintf(stderr, "seconds %.6f\n", solver.runtime);
-    // One product an iteration, one to start with, and one each for the first and last residual
-    expect("magma_d_spmv", "count", double(solver.numiter) + 3);
     printf("%d iterations, residual %.3g\n", int(solver.numiter), solver.final_res);
-    for (magma_d_matrix *matrix : {&host, &a, &b, &x})
-        magma_dmfree(matrix, queue);
 }
 
 int main(int argc, char **argv)
@@ -93,7 +54,7 @@ int main(int argc, char **argv)
     COUNTED(magma_init, );
     magma_queue_create(0, &queue);
     if (solver == "cg")
-        solve_sparse(size ? size : 100, queue);
+        print_solution(solve_sparse(size ? size : 100, queue));
     else if (solver == "timed_lu")
         time_lu(size ? size : 8000, queue);
     else
