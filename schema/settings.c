@@ -10,6 +10,7 @@ bool parse_device_clock(const char *text, enum device_clock *clock)
         [DEVICE_CLOCK_AUTO] = "auto",
         [DEVICE_CLOCK_EVENTS] = "events",
         [DEVICE_CLOCK_NONE] = "none",
+        [DEVICE_CLOCK_CUPTI] = "cupti",
     };
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         if (strcasecmp(text, names[i]) == 0) {

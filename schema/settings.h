@@ -12,11 +12,11 @@
 
 #define PRELOAD_NAME "libgputrace.so"
 
-#define CLOCK_SYNTAX "auto, events or none"
+#define CLOCK_SYNTAX "auto, events, cupti or none"
 #define SIZE_SYNTAX "a size of 1M or more, such as 500M or 20G"
 
 /* Traces hold these numbers: only append. */
-enum device_clock { DEVICE_CLOCK_AUTO, DEVICE_CLOCK_EVENTS, DEVICE_CLOCK_NONE };
+enum device_clock { DEVICE_CLOCK_AUTO, DEVICE_CLOCK_EVENTS, DEVICE_CLOCK_NONE, DEVICE_CLOCK_CUPTI };
 
 /* Each leaves its result alone when it refuses the text. */
 bool parse_device_clock(const char *text, enum device_clock *clock);

@@ -1,10 +1,12 @@
 enable_language(CXX)
-add_subdirectory(standin)
 if(CMAKE_CROSSCOMPILING)
+  add_subdirectory(standin)
   return()
 endif()
 
 find_package(CUDAToolkit 12 REQUIRED)
+find_path(CUPTI_INCLUDE cupti.h REQUIRED
+  HINTS ${CUDAToolkit_INCLUDE_DIRS} ${CUDAToolkit_BIN_DIR}/../extras/CUPTI/include)
 
 # Runs nvcc as a user would type it, so that its defaults apply: the static runtime above all.
 file(GLOB_RECURSE test_headers CONFIGURE_DEPENDS *.h)
@@ -17,6 +19,7 @@ function(nvcc_program name source)
   add_custom_target(${name}_program ALL DEPENDS ${name})
 endfunction()
 
+add_subdirectory(standin)
 add_subdirectory(unit)
 add_subdirectory(gpu)
 add_subdirectory(bench)

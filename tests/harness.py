@@ -59,7 +59,7 @@ def assert_tree_adds_up(rows):
         for key in ("host_ns", "device_ns"):
             parts = (row[f"own_{key}"] or 0) + sum(child[key] or 0 for child in children)
             assert abs((row[key] or 0) - parts) <= len(children), (row["name"], key)
-        assert row["own_host_ns"] >= 0
+        assert row["replayed"] or row["own_host_ns"] >= 0
 
 
 def assert_wall_adds_up(wall):

@@ -10,7 +10,7 @@ enum {
     LIFETIME = 40 * MILLISECOND,
     /* Our stream can be stuck behind the program's, or the device busy with another process. */
     PATIENCE = 5 * MILLISECOND,
-    CALIBRATION_PAIRS = 6,
+    CALIBRATION_PAIRS = 12,
     ATTEMPTS = 8,
 };
 
@@ -46,7 +46,7 @@ static bool create(struct anchor *anchor, const struct driver *driver)
 static void calibrate(struct anchor *anchor, const struct driver *driver)
 {
     void *start = anchor->events[0], *end = anchor->events[1];
-    for (int pair = 0; pair < CALIBRATION_PAIRS; pair++) {
+    for (int pair = 0; pair < (anchor->gap ? 1 : CALIBRATION_PAIRS); pair++) {
         int64_t gap;
         if (driver->cuEventRecord(start, anchor->stream) != CU_SUCCESS ||
             driver->cuEventRecord(end, anchor->stream) != CU_SUCCESS || !await(driver, end) ||
@@ -60,8 +60,9 @@ static void calibrate(struct anchor *anchor, const struct driver *driver)
 /* The first events of a thread that has slept are slow, so take the promptest of a few. */
 static void set(struct anchor *anchor, const struct driver *driver)
 {
-    uint64_t promptest = UINT64_MAX;
-    for (size_t i = 0; i < ATTEMPTS; i++) {
+    uint64_t good_enough = anchor->least_round_trip + anchor->gap / 4;
+    anchor->round_trip = UINT64_MAX;
+    for (size_t i = 0; i < ATTEMPTS && anchor->round_trip > good_enough; i++) {
         void *event = anchor->events[anchor->event == anchor->events[0]];
         uint64_t before = host_now();
         if (driver->cuEventRecord(event, anchor->stream) != CU_SUCCESS)
@@ -70,11 +71,13 @@ static void set(struct anchor *anchor, const struct driver *driver)
         if (!await(driver, event))
             return;
         uint64_t round_trip = host_now() - before;
-        if (round_trip < promptest) {
-            promptest = round_trip;
+        if (round_trip < anchor->round_trip) {
+            anchor->round_trip = round_trip;
             anchor->event = event;
             anchor->host_time = recorded;
         }
+        if (!anchor->least_round_trip || round_trip < anchor->least_round_trip)
+            anchor->least_round_trip = round_trip;
     }
 }
 

@@ -10,6 +10,8 @@ struct anchor {
     void *events[2];
     void *event; /* the one that passed at host_time, or NULL */
     uint64_t host_time;
+    uint64_t round_trip; /* of that event */
+    uint64_t least_round_trip;
     uint64_t gap;    /* what a pair of events around nothing measures, or 0 */
     uint64_t serial; /* unique to this setting of it */
 };

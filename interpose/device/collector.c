@@ -7,12 +7,15 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "interpose/device/cupti.h"
 #include "interpose/device/harvest.h"
+#include "interpose/device/results.h"
 #include "interpose/record/host_clock.h"
 
 enum {
     BUSY_INTERVAL = 2 * MILLISECOND,
     IDLE_INTERVAL = 20 * MILLISECOND,
+    FLUSH_INTERVAL = 40 * MILLISECOND,
     CATCH_UP_LIMIT = 100 * MILLISECOND,
     DRAIN_INTERVAL = 100 * MICROSECOND,
 };
@@ -49,11 +52,23 @@ static void request(struct requests *requests, uint64_t patience)
         host_sleep(DRAIN_INTERVAL);
 }
 
+/* Whether there may soon be more. A flush holds the program's calls up, so it comes seldom. */
+static bool gather(const struct driver *driver, bool is_urgent)
+{
+    static uint64_t last_flush;
+    bool flushes = is_urgent || host_now() - last_flush >= FLUSH_INTERVAL;
+    last_flush = flushes ? host_now() : last_flush;
+    bool has_records =
+        cupti_collect(flushes ? CUPTI_WHAT_IS_FINISHED : CUPTI_WHAT_IS_FULL, results_put_activity);
+    return harvest_finished(driver) || has_records;
+}
+
 static void drain(const struct driver *driver)
 {
     uint64_t deadline = host_now() + DRAIN_LIMIT;
-    while (harvest_finished(driver) && host_now() < deadline)
+    while (gather(driver, true) && host_now() < deadline)
         host_sleep(DRAIN_INTERVAL);
+    cupti_collect(CUPTI_EVERYTHING, results_put_activity);
     harvest_release_all(driver);
 }
 
@@ -81,7 +96,7 @@ static void *collect(void *data)
             drain(driver);
         else if (collector.is_exiting)
             interval = SECOND; /* the driver may be shutting down */
-        else if (harvest_finished(driver))
+        else if (gather(driver, harvests != collector.harvests.done))
             interval = BUSY_INTERVAL;
         else if (interval < IDLE_INTERVAL)
             interval += BUSY_INTERVAL;
@@ -134,6 +149,12 @@ bool collector_is_ready(void)
     return !has_finished && collector.state != UNAVAILABLE && !collector.suspensions;
 }
 
+void collector_wake(void)
+{
+    if (collector.state == RUNNING)
+        sem_post(&collector.wake);
+}
+
 void collector_suspend(void)
 {
     collector.suspensions++;
@@ -161,5 +182,5 @@ void collector_restart_in_child(void)
     collector.suspensions = 0;
     collector.is_exiting = false;
     has_finished = false;
-    harvest_restart_in_child();
+    results_restart_in_child();
 }

@@ -6,6 +6,9 @@
 /* Starts it on first use. False while no new work should be timed. */
 bool collector_is_ready(void);
 
+/* Has it look for results now, without waiting for that. */
+void collector_wake(void);
+
 /* Stop and restart the timing of new work. They nest. */
 void collector_suspend(void);
 void collector_resume(void);

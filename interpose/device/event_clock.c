@@ -1,79 +1,125 @@
 #include "interpose/device/event_clock.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 
 #include "interpose/device/collector.h"
 #include "interpose/device/pool.h"
 #include "interpose/device/sampler.h"
 #include "interpose/record/host_clock.h"
-#include "interpose/record/options.h"
+#include "schema/hash.h"
 
-/* Most programs never capture, and need not be asked about it for every launch. */
-static atomic_bool may_capture;
+enum { REMEMBERED_STREAMS = 16 };
 
-uint32_t event_clock_class(uint64_t key)
+/* The process's latest work, whichever thread issued it */
+static struct {
+    _Alignas(64) _Atomic uint64_t time;
+    _Atomic uint64_t stream;
+} latest;
+
+static __thread struct {
+    struct draws draws;
+    struct stretch stretch;
+    bool is_small_copy;                /* its latest work */
+    uint8_t roles[REMEMBERED_STREAMS]; /* of each stream's latest work */
+} thread __attribute__((tls_model("initial-exec")));
+
+/* The same for one stream in all threads */
+static uint64_t stream_hash(const struct work *work)
 {
-    return options_get()->clock == DEVICE_CLOCK_NONE ? 0 : sampler_class(key);
+    bool is_own = (uintptr_t)work->stream == CU_STREAM_IS_PER_THREAD;
+    return hash_add((uintptr_t)work->stream, is_own ? work->writer : 0);
 }
 
-void event_clock_expect_capture(void)
+__attribute__((noinline)) static struct timing *begin_timing(const struct work *work, uint64_t *now)
 {
-    may_capture = true;
-}
-
-bool event_clock_is_capturing(void *stream)
-{
-    if (!atomic_load_explicit(&may_capture, memory_order_relaxed))
-        return false;
     const struct driver *driver = driver_get();
-    int status = 0;
-    return driver && driver->cuStreamIsCapturing(stream, &status) == CU_SUCCESS && status;
-}
-
-struct timing *event_clock_start(const struct work *work, uint64_t *random, uint64_t *issued)
-{
-    enum device_clock clock = options_get()->clock;
-    uint32_t period = clock == DEVICE_CLOCK_AUTO ? sampler_draw(work->work_class, random)
-                                                 : clock == DEVICE_CLOCK_EVENTS;
-    const struct driver *driver = period ? driver_get() : NULL;
     /* This also refuses the legacy stream while another captures, where an event would end that. */
     int capture = 0;
     if (!driver || driver->cuStreamIsCapturing(work->stream, &capture) != CU_SUCCESS || capture ||
         !collector_is_ready())
         return NULL;
-    struct timing *timing = pool_take(driver);
+    struct timing *timing = pool_take(driver, work->stream, sampler_is_new(work->work_class));
     if (!timing)
         return NULL;
     if (driver->cuEventRecord(timing->start, work->stream) != CU_SUCCESS) {
         pool_return(timing);
         return NULL;
     }
-    *issued = host_now();
+    *now = host_now();
     timing->stream = work->stream;
+    timing->is_wait = false;
+    timing->stretch = stretch_close(&thread.stretch, *now);
     timing->sample = (struct sample){.writer = work->writer,
                                      .ordinal = work->ordinal,
                                      .work_class = work->work_class,
-                                     .period = period,
-                                     .issued = *issued,
+                                     .issued = *now,
                                      .role = work->role,
-                                     .magnitude = work->magnitude};
+                                     .magnitude = work->magnitude,
+                                     .stream = stream_hash(work) % MAX_STREAM_HASH};
     return timing;
 }
 
-void event_clock_stop(struct timing *timing, uint64_t returned, bool succeeded)
+struct timing *event_clock_start(const struct work *work, bool may_skip, uint64_t *now)
 {
-    if (!succeeded || driver_get()->cuEventRecord(timing->end, timing->stream) != CU_SUCCESS) {
+    uint64_t stream = stream_hash(work), issuer = stream + work->writer;
+    uint64_t before = atomic_load_explicit(&latest.time, memory_order_relaxed);
+    atomic_store_explicit(&latest.time, *now, memory_order_relaxed);
+    if (atomic_load_explicit(&latest.stream, memory_order_relaxed) != issuer) {
+        atomic_store_explicit(&latest.stream, issuer, memory_order_relaxed);
+        thread.stretch.is_clear = false;
+    }
+    uint8_t *last_role = &thread.roles[stream % REMEMBERED_STREAMS];
+    bool changes_engine = *last_role && (*last_role == ROLE_COPY) != (work->role == ROLE_COPY);
+    *last_role = (uint8_t)work->role;
+    thread.is_small_copy = work->role == ROLE_COPY && work->magnitude < NOTICEABLE_COPY_MAGNITUDE;
+
+    uint64_t pause = *now > before ? *now - before : 0;
+    uint32_t period = may_skip ? sampler_draw(work->work_class, pause, &thread.draws) : 1;
+    struct timing *timing = period ? begin_timing(work, now) : NULL;
+    if (!timing) {
+        stretch_add(&thread.stretch, work->work_class, *now);
+        return NULL;
+    }
+    timing->sample.period = period;
+    timing->sample.marks = changes_engine ? SAMPLE_CHANGES_ENGINE : 0;
+    return timing;
+}
+
+void event_clock_stop(struct timing *timing, struct stay stay)
+{
+    if (!stay.succeeded || driver_get()->cuEventRecord(timing->end, timing->stream) != CU_SUCCESS) {
         pool_return(timing);
         return;
     }
+    uint64_t returned = MAX(stay.returned, timing->sample.issued), now = host_now();
+    bool is_awaited = sampler_is_waiting((uint32_t)timing->sample.work_class);
     timing->sample.issuing = returned - timing->sample.issued;
-    timing->sample.closing = host_now() - returned;
+    timing->sample.closing = MAX(now, returned) - returned;
+    pool_submit(timing);
+    if (is_awaited)
+        collector_wake();
+}
+
+__attribute__((noinline)) static void submit_late_return(struct stay stay)
+{
+    struct timing *timing =
+        collector_is_ready() ? pool_take(driver_get(), (void *)CU_STREAM_IS_LEGACY, false) : NULL;
+    if (!timing)
+        return;
+    thread.stretch.free_at = MAX(thread.stretch.free_at, stay.entered);
+    timing->is_wait = true;
+    timing->stretch = stretch_close(&thread.stretch, stay.returned);
     pool_submit(timing);
 }
 
-void event_clock_restart_in_child(void)
+void event_clock_note(enum role role, struct stay stay)
 {
-    collector_restart_in_child();
-    pool_restart_in_child();
+    if (role == ROLE_WAIT || (role == ROLE_COPY && thread.is_small_copy)) {
+        if (stay.succeeded && stretch_is_overdue(&thread.stretch, stay))
+            submit_late_return(stay);
+    } else if (role == ROLE_ORDER || role == ROLE_HOST_FUNCTION || role == ROLE_ADVISE ||
+               role == ROLE_GRAPH_EDIT) {
+        atomic_store_explicit(&latest.stream, 0, memory_order_relaxed);
+        thread.stretch.is_clear = false;
+    }
 }

@@ -3,41 +3,30 @@
 #include <stdlib.h>
 
 #include "interpose/device/pool.h"
-#include "interpose/device/sampler.h"
-#include "interpose/record/writer.h"
-
-static struct writer writer = {.id = WRITER_COLLECTOR};
-
-static void describe_device(const struct driver *driver, struct context *context)
-{
-    /* Compute capability, multiprocessors, clock and memory clock in kHz, memory bus in bits */
-    static const int attributes[] = {75, 76, 16, 13, 36, 37};
-    char name[256] = "";
-    int version = 0;
-    driver->cuCtxGetDevice(&context->device);
-    driver->cuDeviceGetName(name, sizeof name - 1, context->device);
-    driver->cuDriverGetVersion(&version);
-    uint8_t *out = writer_start_typed(&writer, RECORD_DEVICE, 2 * sizeof name);
-    out = put_text(put_number(out, (uint64_t)context->device), name);
-    out = put_number(out, (uint64_t)version);
-    for (size_t i = 0; i < sizeof attributes / sizeof *attributes; i++) {
-        int value = 0;
-        driver->cuDeviceGetAttribute(&value, attributes[i], context->device);
-        out = put_number(out, (uint64_t)value);
-    }
-    writer_finish(&writer, CLASS_TYPED, out);
-    context->is_described = true;
-}
+#include "interpose/device/results.h"
 
 static void refresh_anchor(const struct driver *driver, struct context *context)
 {
-    uint64_t known_gap = context->anchor.gap;
-    anchor_refresh(&context->anchor, driver);
-    if (context->anchor.gap == known_gap)
-        return;
-    uint8_t *out = writer_start_typed(&writer, RECORD_GAP, 2 * (size_t)MAX_NUMBER_SIZE);
-    out = put_number(out, (uint64_t)context->device);
-    writer_finish(&writer, CLASS_TYPED, put_number(out, context->anchor.gap));
+    struct anchor *anchor = &context->anchor, before = *anchor;
+    anchor_refresh(anchor, driver);
+    if (anchor->gap != before.gap || anchor->least_round_trip != before.least_round_trip)
+        results_put_gap(context->device, anchor->gap, anchor->least_round_trip);
+}
+
+/* By its end, which is recent: over a long kernel the clocks drift, and floats round. */
+static void place(const struct driver *driver, struct timing *timing)
+{
+    const struct anchor *anchor = &timing->context->anchor;
+    struct sample *sample = &timing->sample;
+    uint64_t ended;
+    if (anchor_host_time(anchor, driver, timing->end, &ended)) {
+        sample->anchor = anchor->serial;
+        sample->round_trip = anchor->round_trip;
+        sample->queued = (int64_t)(ended - sample->elapsed - sample->issued);
+    } else if (sample->elapsed < sample->issuing) {
+        /* A pair that took less than the call cannot have spent the call waiting for it. */
+        sample->queued = (int64_t)sample->issuing;
+    }
 }
 
 static void write_sample(const struct driver *driver, struct timing *timing)
@@ -52,24 +41,35 @@ static void write_sample(const struct driver *driver, struct timing *timing)
     sample->device = (uint64_t)context->device;
     sample->elapsed = (uint64_t)elapsed;
     sample->gap = context->anchor.gap;
-    uint64_t started;
-    if (anchor_host_time(&context->anchor, driver, timing->start, &started)) {
-        sample->anchor = context->anchor.serial;
-        sample->queued = (int64_t)(started - sample->issued);
-    } else if (sample->elapsed < sample->issuing) {
-        /* A pair that took less than the call cannot have spent the call waiting for it. */
-        sample->queued = (int64_t)sample->issuing;
-    }
+    place(driver, timing);
 
-    uint8_t *out = writer_start_typed(&writer, RECORD_SAMPLE, MAX_SAMPLE_SIZE);
-    writer_finish(&writer, CLASS_TYPED, put_sample(out, sample));
-    sampler_learn((uint32_t)sample->work_class, sample_duration(sample).time);
+    struct duration duration = sample_duration(sample);
+    if (!duration.is_bound &&
+        sampler_learn((uint32_t)sample->work_class, duration.time, sample->gap))
+        sample->marks |= SAMPLE_IS_RARITY;
+    if (stretch_is_watched(&context->progress, &timing->stretch))
+        sample->marks |= SAMPLE_IS_WATCHED;
+    results_put_sample(sample);
+
+    struct excess excess;
+    uint64_t start = sample->issued + (uint64_t)sample->queued;
+    if (sample->anchor && stretch_ends_in_sample(&context->progress, &timing->stretch, start,
+                                                 start + sample->elapsed, &excess))
+        results_put_excess(&excess);
+}
+
+static void write_result(const struct driver *driver, struct timing *timing)
+{
+    struct excess excess;
+    if (!timing->is_wait)
+        write_sample(driver, timing);
+    else if (stretch_ends_in_wait(&timing->context->progress, &timing->stretch, &excess))
+        results_put_excess(&excess);
 }
 
 static bool same_stream(const struct timing *a, const struct timing *b)
 {
-    return a->stream == b->stream && ((uintptr_t)a->stream != CU_STREAM_IS_PER_THREAD ||
-                                      a->sample.writer == b->sample.writer);
+    return a->stream == b->stream && a->sample.stream == b->sample.stream;
 }
 
 /* The first unfinished timing of each stream; those behind it need no query. */
@@ -97,14 +97,14 @@ static void harvest_context(const struct driver *driver, struct context *context
     struct timings waiting = STAILQ_HEAD_INITIALIZER(waiting);
     STAILQ_CONCAT(&waiting, &context->unfinished);
     driver->cuCtxSetCurrent(context->handle);
-    if (!context->is_described)
-        describe_device(driver, context);
+    driver->cuCtxGetDevice(&context->device);
+    results_describe_device(driver, context->device);
     for (struct timing *timing; (timing = STAILQ_FIRST(&waiting));) {
         STAILQ_REMOVE_HEAD(&waiting, link);
-        if (is_unfinished(driver, timing, &blockers)) {
+        if (!timing->is_wait && is_unfinished(driver, timing, &blockers)) {
             STAILQ_INSERT_TAIL(&context->unfinished, timing, link);
         } else {
-            write_sample(driver, timing);
+            write_result(driver, timing);
             pool_return(timing);
         }
     }
@@ -142,10 +142,4 @@ void harvest_release_all(const struct driver *driver)
         anchor_release(&context->anchor, driver);
     }
     driver->cuCtxSetCurrent(NULL);
-}
-
-void harvest_restart_in_child(void)
-{
-    if (writer.chunk)
-        writer = (struct writer){.id = WRITER_COLLECTOR};
 }

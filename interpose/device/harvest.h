@@ -8,5 +8,3 @@ bool harvest_finished(const struct driver *driver);
 
 /* Destroys all our events and streams; unfinished timings are lost. */
 void harvest_release_all(const struct driver *driver);
-
-void harvest_restart_in_child(void);

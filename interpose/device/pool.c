@@ -6,7 +6,7 @@
 #include <time.h>
 
 /* A few times what a stream can queue. Beyond it work goes untimed, and the reader estimates it. */
-enum { MAX_TIMINGS_PER_CONTEXT = 8192 };
+enum { MAX_TIMINGS_PER_CONTEXT = 8192, KEPT_FOR_ESSENTIAL = 4096 };
 enum { LOCK_PATIENCE_SECONDS = 2 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -43,16 +43,16 @@ static struct context *context_for(void *handle)
     return contexts = context;
 }
 
-static struct timing *take_from(struct context *context)
+static struct timing *take_from(struct context *context, bool is_essential)
 {
+    if (context->taken_count + (is_essential ? 0 : KEPT_FOR_ESSENTIAL) >= MAX_TIMINGS_PER_CONTEXT)
+        return NULL;
     struct timing *timing = STAILQ_FIRST(&context->idle);
-    if (timing) {
+    if (timing)
         STAILQ_REMOVE_HEAD(&context->idle, link);
-    } else if (context->timing_count < MAX_TIMINGS_PER_CONTEXT &&
-               (timing = calloc(1, sizeof *timing))) {
+    else if ((timing = calloc(1, sizeof *timing)))
         timing->context = context;
-        context->timing_count++;
-    }
+    context->taken_count += timing != NULL;
     return timing;
 }
 
@@ -61,15 +61,32 @@ static bool ensure_event(const struct driver *driver, void **event)
     return *event || driver->cuEventCreate(event, 0) == CU_SUCCESS;
 }
 
-struct timing *pool_take(const struct driver *driver)
+static bool ensure_events(const struct driver *driver, struct timing *timing, void *current)
 {
-    void *handle = NULL;
-    if (driver->cuCtxGetCurrent(&handle) != CU_SUCCESS || !handle || !lock_pool())
+    /* A copy may go to a stream of another context than the current one. */
+    void *handle = timing->context->handle;
+    if (handle != current && driver->cuCtxSetCurrent(handle) != CU_SUCCESS)
+        return false;
+    bool has_both = ensure_event(driver, &timing->start) && ensure_event(driver, &timing->end);
+    if (handle != current)
+        driver->cuCtxSetCurrent(current);
+    return has_both;
+}
+
+struct timing *pool_take(const struct driver *driver, void *stream, bool is_essential)
+{
+    void *current = NULL;
+    if (driver->cuCtxGetCurrent(&current) != CU_SUCCESS || !current)
+        return NULL;
+    void *handle = current;
+    if (((uintptr_t)stream > CU_STREAM_IS_PER_THREAD &&
+         driver->cuStreamGetCtx(stream, &handle) != CU_SUCCESS) ||
+        !lock_pool())
         return NULL;
     struct context *context = context_for(handle);
-    struct timing *timing = context ? take_from(context) : NULL;
+    struct timing *timing = context ? take_from(context, is_essential) : NULL;
     pthread_mutex_unlock(&lock);
-    if (timing && !(ensure_event(driver, &timing->start) && ensure_event(driver, &timing->end))) {
+    if (timing && !ensure_events(driver, timing, current)) {
         pool_return(timing);
         return NULL;
     }
@@ -83,6 +100,7 @@ static void move_to(struct timings *list, struct timing *timing)
     bool is_retired = timing->context->is_retired;
     if (!is_retired)
         STAILQ_INSERT_TAIL(list, timing, link);
+    timing->context->taken_count -= list == &timing->context->idle;
     pthread_mutex_unlock(&lock);
     /* Its events are left alone, since their context may be gone. */
     if (is_retired)

@@ -6,7 +6,7 @@
 #include <sys/queue.h>
 
 #include "interpose/device/anchor.h"
-#include "schema/trace/sample.h"
+#include "interpose/device/stretch.h"
 
 struct timing {
     STAILQ_ENTRY(timing) link;
@@ -14,6 +14,8 @@ struct timing {
     void *start;
     void *end;
     void *stream;
+    bool is_wait; /* it has only a stretch, which a late return from a wait has closed */
+    struct stretch stretch;
     struct sample sample;
 };
 
@@ -25,18 +27,19 @@ struct context {
     struct context *retired_before;
     void *handle;
     bool is_retired;
-    size_t timing_count;
+    size_t taken_count;
     struct timings idle;
     struct timings submitted;
     /* The collector's own */
     struct timings unfinished;
     struct anchor anchor;
+    struct progress progress;
     int device;
-    bool is_described;
 };
 
-/* A timing with its events, for the current context; NULL if none can be had. */
-struct timing *pool_take(const struct driver *driver);
+/* A timing with its events, for the stream's context; NULL if none can be had. Some are kept for
+ * essential ones. */
+struct timing *pool_take(const struct driver *driver, void *stream, bool is_essential);
 void pool_submit(struct timing *timing);
 void pool_return(struct timing *timing);
 

@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <pthread.h>
 
-#include "interpose/device/event_clock.h"
+#include "interpose/device/device_clock.h"
 #include "interpose/real/notice.h"
 #include "interpose/record/options.h"
 #include "interpose/record/process.h"
@@ -13,7 +13,7 @@ static void restart_in_child(void)
     int saved_errno = errno;
     process_restart_in_child();
     recorder_restart_in_child();
-    event_clock_restart_in_child();
+    device_clock_restart_in_child();
     errno = saved_errno;
 }
 

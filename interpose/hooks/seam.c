@@ -1,11 +1,9 @@
 #include "interpose/hooks/seam.h"
 
 #include "interpose/device/collector.h"
-#include "interpose/device/event_clock.h"
+#include "interpose/device/device_clock.h"
 #include "interpose/hooks/lookup.h"
 #include "interpose/record/definitions.h"
-
-enum { MAX_DEVICES = 256 };
 
 /* References to each primary context that we saw taken. It can end only when these are gone. */
 static atomic_int references[MAX_DEVICES];
@@ -21,7 +19,7 @@ static bool drop_reference(uint32_t device)
 void seam_before(enum role role, const struct call_frame *frame)
 {
     if (role == ROLE_BEGIN_CAPTURE) {
-        event_clock_expect_capture();
+        device_clock_expect_capture();
     } else if (role == ROLE_END_CONTEXT || role == ROLE_RELEASE_CONTEXT) {
         collector_suspend();
         if (role == ROLE_END_CONTEXT || drop_reference((uint32_t)frame->integers[0])) {

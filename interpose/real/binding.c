@@ -63,12 +63,16 @@ static void choose_variant(struct binding *binding)
 {
     const struct catalogue_function *function = binding->function;
     binding->stack_bytes = function->stack_bytes;
+    binding->library = function->library;
+    binding->role = function->role;
+    binding->has_status = function->status_type;
     if (library_is_magma(function->library)) {
         choose_magma_variant(binding);
     } else {
         unsigned major = function->variant_count > 1 ? cuda_major_of(function, binding->target) : 0;
         binding->variant = catalogue_variant(function, major ? major * 1000 + 999 : UINT32_MAX, 0);
     }
+    plan_arguments(binding->variant, &binding->plan);
 }
 
 static void *find_versioned(const struct catalogue_function *function, unsigned major)

@@ -3,6 +3,7 @@
 
 #include <stdatomic.h>
 
+#include "interpose/real/argument_plan.h"
 #include "interpose/real/slots.h"
 
 struct binding {
@@ -11,9 +12,14 @@ struct binding {
     uintptr_t callers_size;
     _Atomic uint64_t epoch; /* and until binding_epoch passes this */
     void *target;
+    /* These four are the function's, copied so that a call touches less memory. */
+    uint16_t stack_bytes;
+    uint8_t library;
+    uint8_t role;
+    bool has_status;
+    struct argument_plan plan;
     const struct catalogue_function *function;
     const struct catalogue_variant *variant; /* NULL if the target only reports a missing library */
-    size_t stack_bytes;
     uint32_t magma_version;
 };
 

@@ -18,6 +18,7 @@ static bool load(struct driver *driver)
            LOAD(cuEventCreate) && LOAD(cuEventDestroy_v2) && LOAD(cuEventRecord) &&
            LOAD(cuEventQuery) && LOAD(cuEventElapsedTime) && LOAD(cuStreamCreate) &&
            LOAD(cuStreamDestroy_v2) && LOAD(cuStreamIsCapturing) &&
+           LOAD(cuStreamGetCaptureInfo_v2) && LOAD(cuStreamGetCtx) &&
            LOAD(cuThreadExchangeStreamCaptureMode) &&
            /* The collector thread may be inside the driver when the program closes it. */
            dlopen(DRIVER_SONAME, RTLD_LAZY | RTLD_NOLOAD);

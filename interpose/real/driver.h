@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #define DRIVER_SONAME "libcuda.so.1"
@@ -32,6 +33,9 @@ struct driver {
     int (*cuStreamCreate)(void **stream, unsigned flags);
     int (*cuStreamDestroy_v2)(void *stream);
     int (*cuStreamIsCapturing)(void *stream, int *status);
+    int (*cuStreamGetCaptureInfo_v2)(void *stream, int *status, uint64_t *id, uint64_t *graph,
+                                     void **dependencies, size_t *dependency_count);
+    int (*cuStreamGetCtx)(void *stream, void **context);
     int (*cuThreadExchangeStreamCaptureMode)(int *mode);
     /* NULL before CUDA 12.3 */
     int (*cuFuncGetName)(const char **name, void *function);

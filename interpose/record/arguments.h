@@ -10,15 +10,14 @@
 enum { NODE_KEY_HEAD = 2 };
 
 struct arguments {
-    size_t shape_count;
-    size_t varying_count;
-    uint64_t key[NODE_KEY_HEAD + CATALOGUE_MAX_FIELDS]; /* the shape, after room for the head */
-    uint64_t varying[CATALOGUE_MAX_FIELDS];
-    uint64_t volume;     /* the product of its sizes; a float would raise the program's flags */
-    uint64_t descriptor; /* that holds its sizes instead, or 0 */
+    uint64_t key[NODE_KEY_HEAD + CATALOGUE_MAX_FIELDS]; /* the head, the shape, the varying ones */
+};
+
+/* What a call's shape says about it */
+struct outline {
+    uint64_t volume; /* the product of its sizes; a float would raise the program's flags */
     void *stream;
     void *kernel;
-    const struct catalogue_field *result;
 };
 
 enum { SIZE_STEP_BITS = 3, SIZE_STEPS_PER_OCTAVE = 1 << SIZE_STEP_BITS };
@@ -67,35 +66,39 @@ static inline uint64_t field_value(const struct catalogue_field *field,
     return value.u64;
 }
 
-static inline void read_arguments(const struct catalogue_variant *variant,
-                                  const struct call_frame *frame, struct arguments *arguments)
+static inline void read_arguments(const struct binding *binding, const struct call_frame *frame,
+                                  uint64_t *restrict values)
 {
-    uint64_t *shape = arguments->key + NODE_KEY_HEAD, *varying = arguments->varying;
-    uint64_t volume = 1;
-    arguments->descriptor = 0;
-    arguments->stream = arguments->kernel = NULL;
-    arguments->result = NULL;
+    static const uint64_t masks[] = {UINT8_MAX, UINT16_MAX, UINT32_MAX, UINT32_MAX, UINT64_MAX};
+    static const uint64_t signs[WIDTH_COUNT] = {[WIDTH_SIGNED_32] = UINT64_C(1) << 31};
+    const struct argument_plan *plan = &binding->plan;
+    const struct planned_read *read = plan->reads;
+    for (const struct planned_read *end = read + plan->direct_count; read < end; read++) {
+        /* A whole word is always there: the caller's own frame comes after the arguments. */
+        uint64_t word, sign = signs[read->width];
+        memcpy(&word, (const char *)frame + read->offset, sizeof word);
+        values[read->place] = ((word & masks[read->width]) ^ sign) - sign;
+    }
+    for (; read < plan->reads + plan->value_count; read++)
+        values[read->place] =
+            field_value(&catalogue_fields[binding->variant->first_field + read->offset], frame);
+}
+
+static inline struct outline outline_of(const struct catalogue_variant *variant,
+                                        const uint64_t *shape)
+{
+    struct outline outline = {.volume = 1};
     const struct catalogue_field *field = &catalogue_fields[variant->first_field];
     for (const struct catalogue_field *end = field + variant->field_count; field < end; field++) {
-        if (field->use == USE_RESULT) {
-            arguments->result = field;
+        if (field->use != USE_SHAPE)
             continue;
-        }
-        uint64_t value = field_value(field, frame);
-        if (field->use == USE_VARYING) {
-            *varying++ = value;
-            arguments->descriptor = field->is_size ? value : arguments->descriptor;
-            continue;
-        }
-        *shape++ = value;
+        uint64_t value = *shape++;
         if (field->is_size)
-            volume = times_size(volume, (int64_t)value);
+            outline.volume = times_size(outline.volume, (int64_t)value);
         else if (field->kind == KIND_STREAM)
-            arguments->stream = (void *)value;
+            outline.stream = (void *)value;
         else if (field->kind == KIND_KERNEL)
-            arguments->kernel = (void *)value;
+            outline.kernel = (void *)value;
     }
-    arguments->shape_count = (size_t)(shape - arguments->key) - NODE_KEY_HEAD;
-    arguments->varying_count = (size_t)(varying - arguments->varying);
-    arguments->volume = volume;
+    return outline;
 }

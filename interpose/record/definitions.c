@@ -6,9 +6,9 @@
 #include "interpose/real/loader.h"
 
 enum {
-    /* A call may bring a new frame and its code for each level, a function, a kernel and a node. */
-    MOST_NEW_ENTRIES = 2 * (MAX_STACK_FRAMES + MAX_PYTHON_FRAMES) + 3,
-    MOST_NEW_WORDS = 2 * MOST_NEW_ENTRIES + NODE_KEY_HEAD + CATALOGUE_MAX_FIELDS,
+    /* A call may bring a new frame and its code for each level, and four other entries. */
+    MOST_NEW_ENTRIES = 2 * (MAX_STACK_FRAMES + MAX_PYTHON_FRAMES) + 4,
+    MOST_NEW_WORDS = 3 * MOST_NEW_ENTRIES + NODE_KEY_HEAD + CATALOGUE_MAX_FIELDS,
 };
 
 static _Atomic uint64_t generation;
@@ -18,16 +18,17 @@ void definitions_expire_all(void)
     generation++;
 }
 
-void definitions_prepare(struct definitions *definitions)
+bool definitions_prepare(struct definitions *definitions)
 {
     uint64_t current = atomic_load_explicit(&generation, memory_order_relaxed);
-    if (definitions->generation == current &&
+    if (definitions->generation == current && stack_cache_has_room(&definitions->stacks) &&
         intern_has_room(&definitions->table, MOST_NEW_ENTRIES, MOST_NEW_WORDS))
-        return;
+        return true;
     definitions->generation = current;
     intern_clear(&definitions->table);
     stack_cache_clear(&definitions->stacks);
     writer_mark(definitions->writer, RECORD_FORGET);
+    return false;
 }
 
 static struct interned *entry_for(struct definitions *definitions, enum record_type type,
@@ -82,11 +83,10 @@ static uint32_t define_frame(struct definitions *definitions, uint32_t caller, u
 }
 
 struct site define_site(struct definitions *definitions, const struct call_frame *frame,
-                        uintptr_t boundary)
+                        uintptr_t boundary, const struct cached_stack **cached)
 {
-    const struct site *cached = stack_cache_find(&definitions->stacks, frame);
-    if (cached)
-        return *cached;
+    if ((*cached = stack_cache_find(&definitions->stacks, frame)))
+        return (*cached)->site;
     struct unwound *stack = &definitions->unwound;
     unwind(frame, boundary, stack);
     struct site site = {.reach = stack->reach};
@@ -94,7 +94,7 @@ struct site define_site(struct definitions *definitions, const struct call_frame
         site.frame = define_frame(definitions, site.frame, stack->addresses[i]);
         site.hash = hash_add(site.hash, stack->addresses[i]);
     }
-    stack_cache_add(&definitions->stacks, frame, stack, &site);
+    *cached = stack_cache_add(&definitions->stacks, frame, stack, &site);
     return site;
 }
 
@@ -108,18 +108,17 @@ static uint32_t define_python_code(struct definitions *definitions,
     return finish(definitions, entry, python_put_names(out, frame->code));
 }
 
-static uint64_t add_python_frame(uint64_t hash, const struct python_frame *frame)
+/* A frame's key is the hash of the stack down to it, so a known stack takes one lookup. */
+static uint32_t define_python_stack(struct definitions *definitions,
+                                    const struct python_stack *stack)
 {
-    return hash_add(hash + (uint64_t)frame->offset, frame->code_hash);
-}
-
-static void write_python_frames(struct definitions *definitions, size_t count)
-{
+    uint32_t caller = entry_for(definitions, RECORD_PYTHON_FRAME, 0, stack->hash)->id;
+    if (caller)
+        return caller;
     uint64_t hash = 0;
-    uint32_t caller = 0;
-    while (count--) {
-        const struct python_frame *frame = &definitions->python_frames[count];
-        hash = add_python_frame(hash, frame);
+    for (size_t i = stack->count; i--;) {
+        const struct python_frame *frame = &stack->frames[i];
+        hash = python_hash_add(hash, frame);
         struct interned *entry = entry_for(definitions, RECORD_PYTHON_FRAME, 0, hash);
         if (!entry->id) {
             uint32_t code = define_python_code(definitions, frame);
@@ -130,22 +129,7 @@ static void write_python_frames(struct definitions *definitions, size_t count)
         }
         caller = entry->id;
     }
-}
-
-void define_python_site(struct definitions *definitions, struct site *site)
-{
-    size_t count = python_stack(definitions->python_frames);
-    if (!count)
-        return;
-    /* A frame's key is the hash of the stack down to it, so a known stack takes one lookup. */
-    uint64_t hash = 0;
-    for (size_t i = count; i--;)
-        hash = add_python_frame(hash, &definitions->python_frames[i]);
-    const struct interned *innermost = entry_for(definitions, RECORD_PYTHON_FRAME, 0, hash);
-    if (!innermost->id)
-        write_python_frames(definitions, count);
-    site->python_frame = innermost->id;
-    site->hash += hash;
+    return caller;
 }
 
 static uint32_t define_function(struct definitions *definitions, const struct binding *binding)
@@ -185,31 +169,40 @@ static uint32_t define_kernel(struct definitions *definitions, void *kernel)
     return finish(definitions, entry, put_text(out, name ? name : ""));
 }
 
-static void write_node(struct definitions *definitions, struct interned *node,
-                       const struct binding *binding, const struct arguments *arguments,
-                       const struct site *site, uint32_t work_class)
+/* A new node starts from the varying arguments of the last like it, which are mostly near. */
+static uint32_t inherit(struct definitions *definitions, struct interned *node, size_t count)
 {
-    uint32_t function = define_function(definitions, binding);
-    uint32_t kernel = arguments->kernel ? define_kernel(definitions, arguments->kernel) : 0;
-    uint8_t *out = writer_start_typed(definitions->writer, RECORD_NODE,
-                                      (5 + arguments->shape_count) * MAX_NUMBER_SIZE);
-    out = put_number(put_number(put_number(out, function), site->frame), site->python_frame);
-    out = put_number(put_number(out, kernel), work_class);
-    for (size_t i = 0; i < arguments->shape_count; i++)
-        out = put_signed(out, (int64_t)arguments->key[NODE_KEY_HEAD + i]);
-    finish(definitions, node, out);
+    const uint64_t key[] = {node->words[0] ^ RECORD_NODE, (uint32_t)node->words[1]};
+    uint64_t *last = intern(&definitions->table, key, 2, 1)->words + 2;
+    const struct interned *sibling = (const void *)*last;
+    *last = (uintptr_t)node;
+    if (!sibling)
+        return 0;
+    memcpy(node->words + node->key_size, sibling->words + node->key_size, count * sizeof *key);
+    return sibling->id;
 }
 
 struct interned *define_node(struct definitions *definitions, const struct binding *binding,
-                             struct arguments *arguments, const struct site *site,
-                             uint32_t work_class)
+                             struct arguments *arguments, const struct node_setting *setting)
 {
+    size_t shape_count = binding->plan.shape_count,
+           varying_count = binding->plan.value_count - shape_count;
+    uint32_t python = setting->python ? define_python_stack(definitions, setting->python) : 0;
     arguments->key[0] = (uint64_t)(binding->variant - catalogue_variants) << 8 | RECORD_NODE;
-    arguments->key[1] = (uint64_t)work_class << 32 | site->python_frame << 16 | site->frame;
+    arguments->key[1] = (uint64_t)setting->work_class << 32 | python << 16 | setting->frame;
     struct interned *node =
-        intern(&definitions->table, arguments->key, NODE_KEY_HEAD + arguments->shape_count,
-               arguments->varying_count);
-    if (!node->id)
-        write_node(definitions, node, binding, arguments, site, work_class);
+        intern(&definitions->table, arguments->key, NODE_KEY_HEAD + shape_count, varying_count);
+    if (node->id)
+        return node;
+
+    uint32_t function = define_function(definitions, binding);
+    uint32_t kernel = setting->kernel ? define_kernel(definitions, setting->kernel) : 0;
+    uint8_t *out =
+        writer_start_typed(definitions->writer, RECORD_NODE, (6 + shape_count) * MAX_NUMBER_SIZE);
+    out = put_number(put_number(put_number(out, function), setting->frame), python);
+    out = put_number(put_number(out, kernel), setting->work_class);
+    for (size_t i = 0; i < shape_count; i++)
+        out = put_signed(out, (int64_t)arguments->key[NODE_KEY_HEAD + i]);
+    finish(definitions, node, put_number(out, inherit(definitions, node, varying_count)));
     return node;
 }

@@ -17,24 +17,27 @@ struct definitions {
     struct stack_cache stacks;
     /* Working space, kept off the program's stack, which may be small. */
     struct unwound unwound;
-    struct python_frame python_frames[MAX_PYTHON_FRAMES];
     char path[PATH_MAX];
 };
 
-/* Call it before each call's definitions. It may forget all earlier ones, to make room. */
-void definitions_prepare(struct definitions *definitions);
+/* Call it before each call's definitions. False if it forgot all earlier ones, to make room. */
+bool definitions_prepare(struct definitions *definitions);
 
-/* `boundary` is as for unwind(). */
+/* `boundary` is as for unwind(). `cached` is set to how the stack can be known again, or NULL. */
 struct site define_site(struct definitions *definitions, const struct call_frame *frame,
-                        uintptr_t boundary);
+                        uintptr_t boundary, const struct cached_stack **cached);
 
-/* Adds the thread's Python stack to a site, if it has one. */
-void define_python_site(struct definitions *definitions, struct site *site);
+/* What a node has besides a function and a shape. Each may be 0. */
+struct node_setting {
+    uint32_t frame;
+    uint32_t work_class;
+    const struct python_stack *python;
+    void *kernel;
+};
 
 /* The node's own words are its last call's varying arguments. */
 struct interned *define_node(struct definitions *definitions, const struct binding *binding,
-                             struct arguments *arguments, const struct site *site,
-                             uint32_t work_class);
+                             struct arguments *arguments, const struct node_setting *setting);
 
 /* Call it when code has been unloaded, since its addresses and handles may be used again. */
 void definitions_expire_all(void);

@@ -40,6 +40,14 @@ static inline uint32_t intern_number(struct intern_table *table, struct interned
     return entry->id = ++table->count;
 }
 
+static inline bool words_equal(const uint64_t *a, const uint64_t *b, size_t count)
+{
+    uint64_t difference = 0;
+    for (size_t i = 0; i < count; i++)
+        difference |= a[i] ^ b[i];
+    return !difference;
+}
+
 /* Finds or adds `key`. The caller has made sure of room. */
 static inline struct interned *intern(struct intern_table *table, const uint64_t *key,
                                       size_t key_size, size_t own_words)
@@ -50,10 +58,7 @@ static inline struct interned *intern(struct intern_table *table, const uint64_t
     size_t slot = hash_add(hash, key_size) % INTERN_SLOTS;
     for (; table->slots[slot]; slot = (slot + 1) % INTERN_SLOTS) {
         struct interned *entry = (struct interned *)&table->words[table->slots[slot] - 1];
-        uint64_t difference = entry->key_size ^ key_size;
-        for (size_t i = 0; i < key_size && !difference; i++)
-            difference = entry->words[i] ^ key[i];
-        if (!difference)
+        if (entry->key_size == key_size && words_equal(entry->words, key, key_size))
             return entry;
     }
     return intern_add(table, slot, key, key_size, own_words);

@@ -96,6 +96,15 @@ void process_admit_stop(void)
     shelter_leave(&lock, &shelter);
 }
 
+void process_admit_other_clock(const char *reason)
+{
+    struct shelter shelter = shelter_enter(&lock);
+    uint8_t *out = writer_start_typed(&writer, RECORD_OTHER_CLOCK, MAX_TEXT_SIZE);
+    writer_finish(&writer, CLASS_TYPED, put_name(out, reason));
+    notice("timing with events, not CUPTI: %s", reason);
+    shelter_leave(&lock, &shelter);
+}
+
 static void write_end(uint64_t time)
 {
     struct shelter shelter = shelter_enter(&lock);

@@ -12,6 +12,9 @@ bool process_open_trace(void);
 /* Tells the user and the trace, once, that trace_file_problem has ended the recording. */
 void process_admit_stop(void);
 
+/* Tells the user and the trace why events time the device, and not CUPTI. */
+void process_admit_other_clock(const char *reason);
+
 static inline bool process_is_recording(void)
 {
     if (!atomic_load_explicit(&trace_file_problem, memory_order_relaxed))

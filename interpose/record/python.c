@@ -6,7 +6,6 @@
 #include <sys/param.h>
 
 #include "interpose/real/loader.h"
-#include "schema/hash.h"
 #include "schema/trace/codec.h"
 
 enum { MAX_NAME_LENGTH = 2048 };
@@ -126,13 +125,13 @@ static struct python_frame describe(const struct layout *layout, const void *fra
     return (struct python_frame){code, fingerprint(layout, code), offset};
 }
 
-size_t python_stack(struct python_frame frames[MAX_PYTHON_FRAMES])
+bool python_read_stack(struct python_stack *stack)
 {
     const struct interpreter *python = atomic_load_explicit(&interpreter, memory_order_acquire);
     const void *thread =
         python && python->Py_IsInitialized() ? python->PyGILState_GetThisThreadState() : NULL;
     if (!thread)
-        return 0;
+        return false;
     const struct layout *layout = python->layout;
     const void *frame = pointer_in(thread, layout->thread_frame);
     if (frame && layout->c_frame_frame >= 0)
@@ -143,9 +142,13 @@ size_t python_stack(struct python_frame frames[MAX_PYTHON_FRAMES])
         const void *code =
             (void *)((uintptr_t)pointer_in(frame, layout->frame_code) & ~UINT64_C(1));
         if (code && pointer_in(code, OBJECT_TYPE) == python->PyCode_Type)
-            frames[count++] = describe(layout, frame, code);
+            stack->frames[count++] = describe(layout, frame, code);
     }
-    return count;
+    uint64_t hash = 0;
+    for (size_t i = count; i--;)
+        hash = python_hash_add(hash, &stack->frames[i]);
+    stack->hash = hash;
+    return (stack->count = count);
 }
 
 int python_line(const struct python_frame *frame)

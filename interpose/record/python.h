@@ -2,8 +2,10 @@
  * around GPU calls: a thread's own frames stand still while it is in C, and nothing is written. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
-#include <stdint.h>
+
+#include "schema/hash.h"
 
 enum { MAX_PYTHON_FRAMES = 64 };
 
@@ -16,8 +18,19 @@ struct python_frame {
 /* Looks for an interpreter of a known version in the process, unless one was found before. */
 void python_detect(void);
 
-/* The innermost frames, innermost first; none in a thread that runs no Python. */
-size_t python_stack(struct python_frame frames[MAX_PYTHON_FRAMES]);
+struct python_stack {
+    size_t count;
+    uint64_t hash;                                 /* of its frames, from the outermost on */
+    struct python_frame frames[MAX_PYTHON_FRAMES]; /* the innermost ones, innermost first */
+};
+
+static inline uint64_t python_hash_add(uint64_t hash, const struct python_frame *frame)
+{
+    return hash_add(hash + (uint64_t)frame->offset, frame->code_hash);
+}
+
+/* False in a thread that runs no Python. */
+bool python_read_stack(struct python_stack *stack);
 
 int python_line(const struct python_frame *frame);
 

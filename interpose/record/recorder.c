@@ -6,7 +6,6 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include "interpose/record/host_clock.h"
 #include "interpose/record/process.h"
 
 __thread struct recorder *thread_recorder;
@@ -55,7 +54,6 @@ static struct recorder *take_or_create(void)
     }
     recorder->writer.id = WRITER_FIRST_THREAD + recorder_count++;
     recorder->definitions.writer = &recorder->writer;
-    recorder->random = host_now();
     return recorder;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "interpose/record/definitions.h"
+#include "interpose/record/thread_clock.h"
 
 struct timing;
 
@@ -10,9 +11,22 @@ struct open_call {
     const struct binding *binding;
     uint64_t site_hash; /* of its site and those of the calls around it */
     uint64_t size;      /* equal for calls of nearly the same size; 0 if it has none */
+    uint64_t entered;
     struct timing *timing;
-    const struct catalogue_field *result;
 };
+
+/* What was worked out for a call, kept in case the same one comes after the same one again. */
+struct hint {
+    const struct cached_stack *stack;
+    uint64_t circumstances; /* a hash of all but the shape that the rest depends on */
+    struct interned *node;
+    uint64_t site_hash;
+    uint64_t size;
+    void *stream;
+    uint32_t work_class;
+};
+
+enum { HINTS = 1024 };
 
 struct recorder {
     /* The frame of the call that we are at work on, never during the real call: nested calls must
@@ -21,11 +35,14 @@ struct recorder {
     size_t depth;
     uint64_t last_time;
     uint64_t work_count;
-    uint64_t random;
+    uint64_t last_call;      /* a hash of its site and size */
     uint64_t described_size; /* of the descriptors made since one was last used */
     struct recorder *next_idle;
+    struct thread_clock clock;
     struct open_call open[MAX_CALL_DEPTH];
     struct arguments arguments;
+    struct python_stack python;
+    struct hint hints[HINTS];
     struct writer writer;
     struct definitions definitions;
 };
@@ -45,33 +62,43 @@ void recorder_abandon_below(struct recorder *recorder, uintptr_t reach);
 
 void recorder_restart_in_child(void);
 
-static inline uint8_t *recorder_put_time(struct recorder *recorder, uint8_t *out, uint64_t time)
+static inline uint64_t recorder_step_to(struct recorder *recorder, uint64_t time)
 {
-    uint64_t passed = time > recorder->last_time ? time - recorder->last_time : 0;
-    recorder->last_time += passed;
-    return put_number(out, passed);
+    uint64_t step = time > recorder->last_time ? time - recorder->last_time : 0;
+    recorder->last_time += step;
+    return step;
 }
 
 static inline void recorder_write_enter(struct recorder *recorder, struct interned *node,
-                                        uint64_t time)
+                                        size_t varying_count, uint64_t time)
 {
-    const struct arguments *arguments = &recorder->arguments;
-    uint8_t *out =
-        writer_start(&recorder->writer, (2 + arguments->varying_count) * MAX_NUMBER_SIZE);
-    out = recorder_put_time(recorder, put_number(out, node->id), time);
-    uint64_t *last = node->words + node->key_size;
-    for (size_t i = 0, count = arguments->varying_count; i < count; i++) {
-        uint64_t value = arguments->varying[i];
-        out = put_signed(out, (int64_t)(value - last[i]));
-        last[i] = value;
+    const uint64_t *varying = recorder->arguments.key + node->key_size;
+    uint64_t *last = node->words + node->key_size, step = recorder_step_to(recorder, time);
+    if (words_equal(varying, last, varying_count) && step < SHORT_NUMBER_LIMIT) {
+        uint64_t id = short_number(node->id), rest = short_number((uint32_t)step);
+        writer_put_short(&recorder->writer, CLASS_ENTER, id | rest << (id < 0x80 ? 8 : 16));
+        return;
+    }
+    uint8_t *out = writer_start(&recorder->writer, (2 + varying_count) * MAX_NUMBER_SIZE);
+    out = put_number(put_number(out, node->id), step);
+    for (size_t i = 0; i < varying_count; i++) {
+        out = put_signed(out, (int64_t)(varying[i] - last[i]));
+        last[i] = varying[i];
     }
     writer_finish(&recorder->writer, CLASS_ENTER, out);
 }
 
+_Static_assert(MAX_DEFINITIONS < 1 << 14, "a node's number takes two bytes at most");
+
 static inline void recorder_write_leave(struct recorder *recorder, uint64_t time, int32_t status,
                                         uint64_t result)
 {
+    uint64_t step = recorder_step_to(recorder, time);
+    if (!status && !result && step < SHORT_NUMBER_LIMIT) {
+        writer_put_short(&recorder->writer, CLASS_LEAVE, short_number((uint32_t)step));
+        return;
+    }
     uint8_t *out = writer_start(&recorder->writer, 3 * (size_t)MAX_NUMBER_SIZE);
-    out = put_signed(recorder_put_time(recorder, out, time), status);
+    out = put_signed(put_number(out, step), status);
     writer_finish(&recorder->writer, CLASS_LEAVE, put_number(out, result));
 }

@@ -4,12 +4,11 @@
 #include "interpose/record/unwind.h"
 #include "schema/hash.h"
 
-enum { STACK_CACHE_BUCKETS = 2048, STACK_CACHE_WORDS = 64 * 1024 };
+enum { STACK_CACHE_BUCKETS = 2048, STACK_CACHE_WORDS = 56 * 1024 };
 
 struct site {
     uint32_t frame; /* the definition of its innermost frame, or 0 */
-    uint32_t python_frame;
-    uint64_t hash; /* the same in every thread */
+    uint64_t hash;  /* the same in every thread */
     uintptr_t reach;
 };
 
@@ -28,7 +27,30 @@ struct stack_cache {
     uint64_t words[STACK_CACHE_WORDS];
 };
 
-const struct site *stack_cache_find(struct stack_cache *cache, const struct call_frame *frame);
-void stack_cache_add(struct stack_cache *cache, const struct call_frame *frame,
-                     const struct unwound *stack, const struct site *site);
+/* In order, since only the witnesses before one prove that its address is still on this stack. */
+static inline bool stack_still_holds(const struct cached_stack *cached,
+                                     const struct call_frame *frame)
+{
+    if (cached->frame != frame)
+        return false;
+    const struct witness *witness = cached->witnesses;
+    for (const struct witness *end = witness + cached->witness_count; witness < end; witness++)
+        if (*(const uintptr_t *)((const char *)frame + witness->offset) != witness->value)
+            return false;
+    return true;
+}
+
+static inline bool stack_cache_has_room(const struct stack_cache *cache)
+{
+    return (STACK_CACHE_WORDS - cache->used) * sizeof *cache->words >
+           sizeof(struct cached_stack) + sizeof(struct unwound);
+}
+
+const struct cached_stack *stack_cache_find(struct stack_cache *cache,
+                                            const struct call_frame *frame);
+
+/* NULL for a stack that cannot be known again. The caller has made sure of room. */
+const struct cached_stack *stack_cache_add(struct stack_cache *cache,
+                                           const struct call_frame *frame,
+                                           const struct unwound *stack, const struct site *site);
 void stack_cache_clear(struct stack_cache *cache);

@@ -35,7 +35,16 @@ static inline uint8_t *writer_start_typed(struct writer *writer, enum record_typ
     return put_number(writer_start(writer, 1 + size), type);
 }
 
-/* Publishes the record: from here on it survives the process. */
+/* From here on the records up to `end` survive the process. */
+static inline void writer_publish(struct writer *writer, uint8_t *end, uint32_t checksum)
+{
+    struct chunk_header *chunk = writer->chunk;
+    writer->next = end;
+    writer->checksum = checksum;
+    uint64_t length = (uint64_t)(end - (uint8_t *)(chunk + 1));
+    __atomic_store_n(&chunk->commit, (uint64_t)checksum << 32 | length, __ATOMIC_RELEASE);
+}
+
 static inline void writer_finish(struct writer *writer, enum record_class class, uint8_t *end)
 {
     uint8_t *start = writer->next, *body = start + 1;
@@ -49,15 +58,22 @@ static inline void writer_finish(struct writer *writer, enum record_class class,
         end += longer;
     }
     put_number(start, head);
-    writer->next = end;
-    writer->checksum = checksum_extend(writer->checksum, start, (size_t)(end - start));
-    uint64_t length = (uint64_t)(end - (uint8_t *)(writer->chunk + 1));
-    __atomic_store_n(&writer->chunk->commit, (uint64_t)writer->checksum << 32 | length,
-                     __ATOMIC_RELEASE);
+    writer_publish(writer, end, checksum_extend(writer->checksum, start, (size_t)(end - start)));
+}
+
+/* Writes a record of up to 7 bytes, which most are, without a branch on its size. */
+static inline void writer_put_short(struct writer *writer, enum record_class class, uint64_t body)
+{
+    uint8_t *start = writer_start(writer, sizeof body) - 1;
+    size_t size = (size_t)(63 - __builtin_clzll(body << 8 | 1)) / 8;
+    uint64_t record = body << 8 | size << 2 | class;
+    memcpy(start, &record, sizeof record);
+    writer_publish(writer, start + 1 + size,
+                   checksum_extend_short(writer->checksum, record, 1 + size));
 }
 
 /* Writes a record that has a type and nothing else. */
 static inline void writer_mark(struct writer *writer, enum record_type type)
 {
-    writer_finish(writer, CLASS_TYPED, writer_start_typed(writer, type, 0));
+    writer_put_short(writer, CLASS_TYPED, type);
 }

@@ -42,20 +42,6 @@ void billing_finish(struct billing *billing, double parts[WALL_PARTS])
     g_free(billing);
 }
 
-static void device_cost_add(struct device_cost *sum, const struct device_cost *cost)
-{
-    sum->time += cost->time;
-    sum->typical_time += cost->typical_time;
-    sum->error += cost->error;
-    sum->bound_time += cost->bound_time;
-    for (size_t kind = 0; kind < WORK_KINDS; kind++)
-        sum->work[kind] += cost->work[kind];
-    sum->timed += cost->timed;
-    sum->estimated += cost->estimated;
-    sum->untimed += cost->untimed;
-    sum->captured += cost->captured;
-}
-
 static struct shape *shape_to_change(struct call *call)
 {
     if (call->shape != &call->own_shape)
@@ -79,7 +65,8 @@ void bill_entry(struct billing *billing, const struct thread_account *account, s
     call->device_free_at = streams_free_at(billing->streams);
     billing->end = MAX(billing->end, call->start);
     if (call->is_work) {
-        call->stream = streams_find(billing->streams, call->node, thread);
+        call->stream =
+            streams_find(billing->streams, call->node, thread, account->open_work.device);
         call->kernel = call->node->kernel && *call->node->kernel ? call->node->kernel : NULL;
         if (call->role == ROLE_COPY)
             memory_complete(billing->memory, call->node, shape_to_change(call));
@@ -118,10 +105,16 @@ static bool includes_staging(const struct shape *shape)
            shape_get(shape, TRAIT_BYTES, 0) >= 1 << NOTICEABLE_COPY_MAGNITUDE;
 }
 
+static void mark_work(struct billing *billing, enum role role, uint64_t start, uint64_t end)
+{
+    wall_mark(billing->wall, role == ROLE_COPY ? ACTIVITY_DEVICE_COPY : ACTIVITY_KERNEL, start,
+              end);
+}
+
 static void bill_work(struct billing *billing, struct call *call, const struct device_time *time)
 {
     struct device_cost *cost = &call->device;
-    if (call->is_captured) {
+    if (call->capture.is_captured) {
         cost->captured++;
         return;
     }
@@ -140,10 +133,19 @@ static void bill_work(struct billing *billing, struct call *call, const struct d
     bool is_copy = call->role == ROLE_COPY;
     uint64_t ready = call->start + (is_copy ? 0 : call->host_time);
     struct interval ran = streams_place(billing->streams, call->stream, ready, time);
-    wall_mark(billing->wall, is_copy ? ACTIVITY_DEVICE_COPY : ACTIVITY_KERNEL, ran.start, ran.end);
-    if (is_copy ? includes_staging(call->shape)
-                : streams_share_device(billing->streams, call->stream, ran))
-        cost->bound_time = cost->time;
+    if (time->source == TIME_EXACT) {
+        for (size_t i = 0; i < time->parts->len; i++) {
+            const struct activity *part =
+                &g_array_index(time->parts, struct named_activity, i).activity;
+            mark_work(billing, (enum role)part->role, part->start, part->start + part->duration);
+        }
+    } else {
+        mark_work(billing, call->role, ran.start, ran.end);
+        bool is_bound =
+            is_copy ? includes_staging(call->shape)
+                    : streams_share_device(billing->streams, call->stream, time->device, ran);
+        cost->bound_time = cost->time * (is_bound ? 1 : time->bound_share);
+    }
     call->work = ran;
     call->queue_delay = ran.start > ready ? ran.start - ready : 0;
 }

@@ -18,6 +18,20 @@ struct device_cost {
     uint32_t captured; /* went into a graph instead */
 };
 
+static inline void device_cost_add(struct device_cost *sum, const struct device_cost *cost)
+{
+    sum->time += cost->time;
+    sum->typical_time += cost->typical_time;
+    sum->error += cost->error;
+    sum->bound_time += cost->bound_time;
+    for (size_t kind = 0; kind < WORK_KINDS; kind++)
+        sum->work[kind] += cost->work[kind];
+    sum->timed += cost->timed;
+    sum->estimated += cost->estimated;
+    sum->untimed += cost->untimed;
+    sum->captured += cost->captured;
+}
+
 struct call {
     struct call *parent;
     const char *name;
@@ -31,7 +45,9 @@ struct call {
     uint64_t start;
     bool is_work;
     bool is_folded; /* into its parent, being only how that library does its work */
-    bool is_captured;
+    bool lacks_arguments;
+    bool is_replayed; /* by the graph launch above it; it has no node, and no host time */
+    struct capture capture;
     void *tag; /* the visitor's */
 
     /* The billing sets the rest. Most of it is known only once the call has ended. */

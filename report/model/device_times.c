@@ -1,34 +1,13 @@
-/* Samples are read twice, so that none need be kept: first for their classes, then as calls come.
- */
 #include "report/model/device_times.h"
 
-#include "report/model/samples.h"
-#include "report/model/work_class.h"
-
-struct measurement {
-    uint64_t ordinal;
-    struct duration duration;
-    uint64_t end;
-};
-
-/* One writer's measurements that have been read but not asked for */
-struct queue {
-    GArray *measurements;
-    size_t next;
-    bool is_sorted;
-};
+#include "report/model/excesses.h"
+#include "report/model/measurements.h"
 
 struct device_times {
     GArray *devices;
-    struct work_class **classes; /* by number; NULL without samples */
-    double gap;
-    struct sample_reader *reader;
-    /* For each batch, the earliest work in it or a later one; then the end of time */
-    GArray *horizons;
-    size_t batches_read;
-    uint64_t horizon; /* that of the next batch */
-    size_t writer_count;
-    struct queue *queues;
+    struct measurements *measurements;
+    struct excesses excesses;
+    struct activities *activities; /* or NULL */
 };
 
 static void add_device(struct device_times *times, struct span body)
@@ -46,58 +25,26 @@ static void add_device(struct device_times *times, struct span body)
     g_array_append_val(times->devices, device);
 }
 
-static void survey(struct device_times *times, const GArray *batch)
-{
-    uint64_t earliest = UINT64_MAX;
-    for (size_t i = 0; i < batch->len; i++) {
-        const struct sample *sample = &g_array_index(batch, struct sample, i);
-        earliest = MIN(earliest, sample->issued);
-        times->gap = MAX(times->gap, (double)sample->gap);
-        if (!sample->work_class || sample->work_class >= MAX_WORK_CLASSES)
-            continue;
-        struct work_class **class = &times->classes[sample->work_class];
-        *class = *class ? *class : work_class_new();
-        work_class_add(*class, sample_duration(sample), sample->period);
-    }
-    g_array_append_val(times->horizons, earliest);
-}
-
 struct device_times *device_times_read(const struct trace *trace)
 {
     struct device_times *times = g_new0(struct device_times, 1);
     times->devices = g_array_new(false, false, sizeof(struct device));
-    times->classes = g_new0(struct work_class *, MAX_WORK_CLASSES);
-    times->reader = sample_reader_new(trace);
-    times->horizons = g_array_new(false, false, sizeof(uint64_t));
-    times->writer_count = trace->writers->len;
-    times->queues = g_new0(struct queue, times->writer_count);
-
     struct records records = trace_records(trace, WRITER_COLLECTOR);
     for (struct record record; records_next(&records, &record);)
         if (record.type == RECORD_DEVICE)
             add_device(times, record.body);
-    const GArray *batch;
-    do
-        survey(times, batch = sample_reader_next(times->reader));
-    while (batch->len);
-    uint64_t *horizons = &g_array_index(times->horizons, uint64_t, 0);
-    for (size_t i = times->horizons->len - 1; i--;)
-        horizons[i] = MIN(horizons[i], horizons[i + 1]);
-    sample_reader_rewind(times->reader);
+    times->measurements = measurements_new(trace);
+    excesses_start(&times->excesses, trace);
+    times->activities = activities_new(trace);
     return times;
 }
 
 void device_times_free(struct device_times *times)
 {
-    for (size_t i = 0; i < MAX_WORK_CLASSES; i++)
-        g_clear_pointer(&times->classes[i], work_class_free);
-    for (size_t i = 0; i < times->writer_count; i++)
-        g_clear_pointer(&times->queues[i].measurements, g_array_unref);
-    g_free((void *)times->classes);
-    g_free(times->queues);
     g_array_unref(times->devices);
-    g_array_unref(times->horizons);
-    sample_reader_free(times->reader);
+    measurements_free(times->measurements);
+    excesses_clear(&times->excesses);
+    g_clear_pointer(&times->activities, activities_free);
     g_free(times);
 }
 
@@ -106,78 +53,83 @@ const GArray *device_times_devices(const struct device_times *times)
     return times->devices;
 }
 
-static void enqueue(struct queue *queue, const struct sample *sample)
+double device_times_unclaimed(struct device_times *times)
 {
-    uint64_t end = sample->issued + (uint64_t)sample->queued + sample->elapsed - sample->gap;
-    const struct measurement measurement = {sample->ordinal, sample_duration(sample),
-                                            sample->anchor ? end : 0};
-    if (!queue->measurements)
-        queue->measurements = g_array_new(false, false, sizeof measurement);
-    GArray *all = queue->measurements;
-    if (2 * queue->next > all->len) {
-        g_array_remove_range(all, 0, (guint)queue->next);
-        queue->next = 0;
+    return excesses_unclaimed(&times->excesses);
+}
+
+static bool find_exact(struct work_cursor *cursor, const struct call_reader *reader,
+                       struct device_time *time)
+{
+    const struct named_activity *parts;
+    uint64_t correlation = call_reader_peek_exit(reader, &(struct capture){0}).result;
+    size_t count =
+        correlation ? activities_find(cursor->times->activities, correlation, &parts) : 0;
+    if (!count)
+        return false;
+    *time = (struct device_time){
+        .source = TIME_EXACT, .start = UINT64_MAX, .device = parts->activity.device};
+    for (const struct named_activity *part = parts; part < parts + count; part++) {
+        time->expected += (double)part->activity.duration;
+        time->start = MIN(time->start, part->activity.start);
+        time->end = MAX(time->end, part->activity.start + part->activity.duration);
     }
-    queue->is_sorted &=
-        !all->len || g_array_index(all, struct measurement, all->len - 1).ordinal < sample->ordinal;
-    g_array_append_val(all, measurement);
+    time->typical = time->expected;
+    if (!cursor->parts)
+        cursor->parts = g_array_new(false, false, sizeof *parts);
+    time->parts = g_array_append_vals(g_array_set_size(cursor->parts, 0), parts, (guint)count);
+    return true;
 }
 
-__attribute__((noinline)) static void read_until(struct device_times *times, uint64_t time)
+static struct device_time measured_time(const struct measurement *measured,
+                                        const struct work_class *class, double gap)
 {
-    while ((times->horizon = g_array_index(times->horizons, uint64_t, times->batches_read)) <=
-               time &&
-           times->batches_read + 1 < times->horizons->len) {
-        const GArray *batch = sample_reader_next(times->reader);
-        times->batches_read++;
-        for (size_t i = 0; i < batch->len; i++) {
-            const struct sample *sample = &g_array_index(batch, struct sample, i);
-            if (sample->writer < times->writer_count)
-                enqueue(&times->queues[sample->writer], sample);
-        }
+    double seen = best_guess(measured->duration), error = gap;
+    if (measured->duration.is_bound) {
+        error += seen;
+    } else if (measured->waited_for_engine) {
+        seen = MAX(seen - (class ? work_class_engine_delay(class) : 0), MIN(seen, gap / 2));
+        error += ENGINE_DELAY_GAPS * gap / 2;
     }
+    uint64_t end = measured->duration.is_bound ? 0 : measured->end;
+    return (struct device_time){
+        .source = measured->duration.is_bound ? TIME_ESTIMATED : TIME_MEASURED,
+        .expected = seen,
+        .typical = seen,
+        .error = error,
+        .bound_share = measured->is_overlapped,
+        .start = end - MIN((uint64_t)seen, end),
+        .end = end,
+        .device = measured->device,
+    };
 }
 
-static int compare_ordinals(const void *left, const void *right)
-{
-    const struct measurement *a = left, *b = right;
-    return (a->ordinal > b->ordinal) - (a->ordinal < b->ordinal);
-}
-
-static const struct measurement *find(struct queue *queue, uint64_t ordinal)
-{
-    GArray *all = queue->measurements;
-    if (!all || queue->next == all->len)
-        return NULL;
-    struct measurement *first = &g_array_index(all, struct measurement, 0);
-    if (!queue->is_sorted)
-        qsort(first + queue->next, all->len - queue->next, sizeof *first, compare_ordinals);
-    queue->is_sorted = true;
-    while (queue->next + 1 < all->len && first[queue->next].ordinal < ordinal)
-        queue->next++;
-    return first[queue->next].ordinal == ordinal ? &first[queue->next] : NULL;
-}
-
-void work_cursor_next(struct work_cursor *cursor, uint32_t work_class, uint64_t entered,
-                      struct device_time *time)
+void work_cursor_next(struct work_cursor *cursor, const struct call_reader *reader,
+                      const struct step *entry, struct device_time *time)
 {
     struct device_times *times = cursor->times;
-    if (entered >= times->horizon)
-        read_until(times, entered);
-    const struct measurement *measured = find(&times->queues[cursor->writer], cursor->ordinal++);
-    /* The events' bias is itself known only to about one gap. */
-    double bias_error = times->gap, seen = measured ? best_guess(measured->duration) : 0;
-    if (measured && !measured->duration.is_bound) {
-        *time = (struct device_time){TIME_MEASURED, seen, seen, bias_error, measured->end};
+    uint64_t ordinal = cursor->ordinal++;
+    if (times->activities && find_exact(cursor, reader, time))
         return;
-    }
-    struct work_class *class = times->classes[work_class];
+    uint32_t number = entry->node->work_class;
+    const struct measurement *measured =
+        measurements_find(times->measurements, cursor->writer, ordinal, entry->time);
+    struct work_class *class = measurements_class(times->measurements, number);
     const struct estimate *estimate = class ? work_class_estimate(class) : NULL;
-    if (measured && (!estimate || (double)measured->duration.time < estimate->mean))
-        *time = (struct device_time){TIME_ESTIMATED, seen, seen, seen + bias_error, 0};
-    else if (estimate)
-        *time = (struct device_time){TIME_ESTIMATED, estimate->mean, estimate->typical,
-                                     estimate->error + bias_error, 0};
-    else
+    /* The events' bias is itself known only to about one gap. */
+    double gap = measurements_gap(times->measurements);
+    if (measured && (!measured->duration.is_bound || !estimate ||
+                     (double)measured->duration.time < estimate->mean)) {
+        *time = measured_time(measured, class, gap);
+    } else if (estimate) {
+        struct share excess = excesses_share(&times->excesses, entry->time, number, class);
+        *time = (struct device_time){.source = TIME_ESTIMATED,
+                                     .expected = estimate->mean + excess.time,
+                                     .typical = estimate->typical + excess.time,
+                                     .error = estimate->error + excess.error + gap,
+                                     .bound_share = estimate->bound_share,
+                                     .device = estimate->device};
+    } else {
         *time = (struct device_time){.source = TIME_UNKNOWN};
+    }
 }

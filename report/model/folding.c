@@ -61,8 +61,8 @@ static bool is_wanted(struct folding *folding, const struct call *call)
 {
     const struct query *query = folding->query;
     if (query_is_about_work(query))
-        return call->is_work && !call->is_captured &&
-               (call->role == ROLE_KERNEL || !query_has(query, ASPECT_KERNEL)) &&
+        return call->is_work && !call->capture.is_captured &&
+               (query_has(query, ASPECT_KERNEL) ? call->role == ROLE_KERNEL : !call->is_replayed) &&
                sieve_passes_call(folding->sieve, call, true);
     /* A line is charged with its own calls. Those beneath them show only where a filter asks. */
     if (query_has(query, ASPECT_SITE))

@@ -2,8 +2,10 @@
 
 static void free_lane(void *data)
 {
-    call_reader_finish(&((struct lane *)data)->reader);
-    g_free(data);
+    struct lane *lane = data;
+    call_reader_finish(&lane->reader);
+    g_clear_pointer(&lane->work.parts, g_array_unref);
+    g_free(lane);
 }
 
 GPtrArray *lanes_new(void)
@@ -19,7 +21,7 @@ void lanes_add_trace(GPtrArray *lanes, struct trace *trace, struct device_times 
             continue;
         struct lane *lane = g_new0(struct lane, 1);
         call_reader_start(&lane->reader, trace, writer, dictionary);
-        lane->work = (struct work_cursor){times, writer, 0};
+        lane->work = (struct work_cursor){.times = times, .writer = writer};
         lane->clock_offset = clock_offset;
         call_reader_next(&lane->reader, &lane->step);
         g_ptr_array_add(lanes, lane);

@@ -48,6 +48,9 @@ static const char *const parameter_names[PARAMETER_COUNT] = {
     [PARAMETER_MATH_MODE] = " mode ",
     [PARAMETER_DESCRIPTOR] = " matLayout matmulDesc spMatDescr dnMatDescr ",
     [PARAMETER_ATTRIBUTE] = " attr ",
+    [PARAMETER_GRAPH] = " hGraph originalGraph ",
+    [PARAMETER_EXECUTABLE] = " hGraphExec ",
+    [PARAMETER_CHILD_GRAPH] = " childGraph ",
     [PARAMETER_OPERATION] = " computeDesc ",
     [PARAMETER_A] = " Adesc matA ",
     [PARAMETER_B] = " Bdesc ",
@@ -127,6 +130,20 @@ static bool changes_descriptors(const struct function *function, const struct pl
             (plan->fields[PARAMETER_DESCRIPTOR] != NONE && strstr(function->name, "Set")));
 }
 
+static enum graph_effect graph_effect_of(const struct function *function)
+{
+    const char *name = function->name;
+    if (strcmp(name, "cuStreamEndCapture") == 0)
+        return GRAPH_CAPTURE_ENDED;
+    if (!g_str_has_prefix(name, "cuGraph"))
+        return GRAPH_UNTOUCHED;
+    if (function->role == ROLE_CREATE || function->role == ROLE_DESTROY)
+        return function->role == ROLE_CREATE ? GRAPH_MADE : GRAPH_DESTROYED;
+    if (g_str_has_prefix(name, "cuGraphAdd") && g_str_has_suffix(name, "Node"))
+        return GRAPH_EXTENDED;
+    return strcmp(name, "cuGraphExecUpdate") == 0 ? GRAPH_UPDATED : GRAPH_UNTOUCHED;
+}
+
 static struct habits habits_of(const struct function *function, const struct plan *plan)
 {
     const char *name = function->name;
@@ -140,6 +157,7 @@ static struct habits habits_of(const struct function *function, const struct pla
         .takes_descriptors = plan->fields[PARAMETER_A] != NONE,
         .changes_descriptors = changes_descriptors(function, plan),
         .is_hybrid = formula >= FORMULA_GETRF || (formula && g_str_has_prefix(name, "cublasXt")),
+        .graph_effect = graph_effect_of(function),
     };
 }
 

@@ -19,11 +19,23 @@ enum parameter {
     PARAMETER_MATH_MODE,
     PARAMETER_DESCRIPTOR, /* that a call sets up, changes or destroys */
     PARAMETER_ATTRIBUTE,
+    PARAMETER_GRAPH,
+    PARAMETER_EXECUTABLE,
+    PARAMETER_CHILD_GRAPH,
     PARAMETER_OPERATION, /* the rest are descriptors that a product takes */
     PARAMETER_A,
     PARAMETER_B,
     PARAMETER_RESULT,
     PARAMETER_COUNT
+};
+
+enum graph_effect {
+    GRAPH_UNTOUCHED,
+    GRAPH_MADE, /* empty, or from another */
+    GRAPH_CAPTURE_ENDED,
+    GRAPH_EXTENDED,
+    GRAPH_UPDATED,
+    GRAPH_DESTROYED,
 };
 
 /* What a function's name says beyond its role */
@@ -34,6 +46,7 @@ struct habits {
     bool changes_descriptors;
     /* The host takes part in the work, so its rate goes by the time that it lasts. */
     bool is_hybrid;
+    uint8_t graph_effect;
 };
 
 struct habits function_habits(struct function *function);

@@ -6,6 +6,7 @@
 /* Of all calls, whatever the query */
 struct gaps {
     uint64_t untimed;
+    double device_time, unclaimed_time;
     GHashTable *in_flight; /* counts, by a description that is a safe name */
 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/model/device_times.h"
-#include "report/read/calls.h"
+#include "report/model/graphs.h"
 #include "report/read/run.h"
 
 struct replayed_call {
@@ -12,8 +12,9 @@ struct replayed_call {
     uint64_t since_start; /* of the run */
     struct step entry;
     struct step exit;
-    bool was_captured;
+    struct capture capture;
     struct device_time device_time; /* of device work that ran */
+    const GArray *replayed;         /* by a graph's launch: struct replayed; otherwise NULL */
 };
 
 /* Stops early when `visit` returns false. */

@@ -27,7 +27,7 @@ struct row_key row_key_of(const struct call *call, unsigned aspects, struct site
             call->role == ROLE_KERNEL && aspects != 1U << ASPECT_NAME ? call->kernel : NULL;
         /* A kernel is one row of the kernel view, whichever function launched it. */
         key.name = key.kernel && aspects >> ASPECT_KERNEL & 1 ? NULL : call->name;
-        key.lacks_arguments = !call->node;
+        key.lacks_arguments = call->lacks_arguments;
     }
     if (aspects >> ASPECT_SHAPE & 1)
         key.shape_hash = call->shape->hash;

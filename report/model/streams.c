@@ -14,25 +14,27 @@ struct streams {
     GPtrArray *kept;
     char *prefix;
     GHashTable *by_handle;
-    GHashTable *by_thread;
+    GHashTable *by_thread; /* and device; thread 0 stands for the legacy stream */
     unsigned created;
     const struct stream *busiest;
+    /* For each device: the one that ends last, and the last on any other stream */
     struct last_kernel {
         const struct stream *stream;
         uint64_t end;
-    } last_kernels[2]; /* the one that ends last, and the last on any other stream */
-    /* The last one found in `by_handle` */
-    uint64_t last_handle;
+    } last_kernels[MAX_DEVICES][2];
+    /* The last one found */
+    uint64_t last_handle, last_key;
     struct stream *last;
 };
 
 struct streams *streams_new(GPtrArray *kept, const char *prefix)
 {
-    const struct streams empty = {.kept = kept,
-                                  .prefix = g_strdup(prefix),
-                                  .by_handle = g_hash_table_new(NULL, NULL),
-                                  .by_thread = g_hash_table_new(NULL, NULL)};
-    return g_memdup2(&empty, sizeof empty);
+    struct streams *streams = g_new0(struct streams, 1);
+    streams->kept = kept;
+    streams->prefix = g_strdup(prefix);
+    streams->by_handle = g_hash_table_new(NULL, NULL);
+    streams->by_thread = g_hash_table_new(NULL, NULL);
+    return streams;
 }
 
 void streams_free(struct streams *streams)
@@ -70,35 +72,45 @@ void streams_add(struct streams *streams, const struct node *node, uint64_t hand
     stream->origin = origin;
 }
 
-struct stream *streams_find(struct streams *streams, const struct node *node, uint64_t thread)
+static struct stream *add_unmade(struct streams *streams, uint64_t handle, uint64_t key)
 {
-    uint64_t handle = node_argument(node, PARAMETER_STREAM);
+    if (handle > PER_THREAD)
+        return add(streams, streams->by_handle, key, "0x%" PRIx64, handle);
+    g_autoptr(GString) label = g_string_new(handle == LEGACY ? "default" : NULL);
+    if (handle == PER_THREAD)
+        g_string_printf(label, "thread %" PRIu64, key / MAX_DEVICES);
+    if (key % MAX_DEVICES)
+        g_string_append_printf(label, " of device %" PRIu64, key % MAX_DEVICES);
+    return add(streams, streams->by_thread, key, "%s", label->str);
+}
+
+struct stream *streams_find(struct streams *streams, const struct node *node, uint64_t thread,
+                            uint64_t device)
+{
+    uint64_t handle = node_argument(node, PARAMETER_STREAM), key = handle;
     if (!handle)
         handle = node->function->per_thread ? PER_THREAD : LEGACY;
-    if (handle == streams->last_handle)
+    if (handle <= PER_THREAD)
+        key = (handle == PER_THREAD ? thread : 0) * MAX_DEVICES + device % MAX_DEVICES;
+    if (handle == streams->last_handle && key == streams->last_key)
         return streams->last;
-    GHashTable *table = handle == PER_THREAD ? streams->by_thread : streams->by_handle;
-    uint64_t key = handle == PER_THREAD ? thread : handle;
-    struct stream *stream = g_hash_table_lookup(table, GSIZE_TO_POINTER(key));
-    if (stream && handle != PER_THREAD) {
-        streams->last_handle = handle;
-        streams->last = stream;
-    }
-    if (stream)
-        return stream;
-    if (handle == PER_THREAD)
-        return add(streams, table, key, "thread %" PRIu64, thread);
-    return handle == LEGACY ? add(streams, table, key, "default")
-                            : add(streams, table, key, "0x%" PRIx64, handle);
+    struct stream *stream = g_hash_table_lookup(
+        handle <= PER_THREAD ? streams->by_thread : streams->by_handle, GSIZE_TO_POINTER(key));
+    streams->last_handle = handle;
+    streams->last_key = key;
+    return streams->last = stream ? stream : add_unmade(streams, handle, key);
 }
 
 struct interval streams_place(struct streams *streams, struct stream *stream, uint64_t ready,
                               const struct device_time *time)
 {
     uint64_t duration = (uint64_t)MIN(time->expected, 1e18), start = MAX(ready, stream->free_at);
-    if (time->end > duration) {
-        uint64_t seen = time->end - duration;
-        start = seen + JITTER < stream->free_at ? seen : MAX(seen, stream->free_at);
+    if (time->source == TIME_EXACT) {
+        start = time->start;
+        duration = time->end - start;
+    } else if (time->start) {
+        start = time->start + JITTER < stream->free_at ? time->start
+                                                       : MAX(time->start, stream->free_at);
     }
     stream->free_at = start + duration;
     if (stream->free_at > streams_free_at(streams))
@@ -106,9 +118,10 @@ struct interval streams_place(struct streams *streams, struct stream *stream, ui
     return (struct interval){start, stream->free_at};
 }
 
-bool streams_share_device(struct streams *streams, const struct stream *stream, struct interval ran)
+bool streams_share_device(struct streams *streams, const struct stream *stream, uint64_t device,
+                          struct interval ran)
 {
-    struct last_kernel *last = streams->last_kernels;
+    struct last_kernel *last = streams->last_kernels[device % MAX_DEVICES];
     bool is_shared = last[last->stream == stream].end > ran.start;
     const struct last_kernel kernel = {stream, ran.end};
     if (last->stream != stream && ran.end > last[0].end)

@@ -27,7 +27,8 @@ void streams_add(struct streams *streams, const struct node *node, uint64_t hand
                  const char *creator, struct origin origin);
 
 /* The stream that a driver call's work goes to. */
-struct stream *streams_find(struct streams *streams, const struct node *node, uint64_t thread);
+struct stream *streams_find(struct streams *streams, const struct node *node, uint64_t thread,
+                            uint64_t device);
 
 /* Work ran when it was seen to, or else as soon after `ready` as its stream allowed. */
 struct interval streams_place(struct streams *streams, struct stream *stream, uint64_t ready,
@@ -35,7 +36,7 @@ struct interval streams_place(struct streams *streams, struct stream *stream, ui
 
 /* Takes in a kernel that was placed. Says whether one on another stream was running at its start.
  */
-bool streams_share_device(struct streams *streams, const struct stream *stream,
+bool streams_share_device(struct streams *streams, const struct stream *stream, uint64_t device,
                           struct interval ran);
 
 /* When all the work placed so far has finished. */

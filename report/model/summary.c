@@ -29,6 +29,7 @@ static bool leave_call(void *data, const struct call *call)
         gaps_add_open_call(&reading->gaps, call, reading->summary->sites);
     if (!call->parent) {
         reading->gaps.untimed += call->device.untimed;
+        reading->gaps.device_time += call->device.time;
         reading->cost += call->cost;
         if (reading->wants_hot_spot)
             hot_spots_add(reading->hot_spots, call);
@@ -50,6 +51,7 @@ static void read_trace(struct summary *summary, struct reading *reading, struct 
         billing_new(trace, device_times_devices(times), streams_new(summary->streams, prefix));
     walk_calls(trace, summary->run->dictionary, times, billing, &visitor);
     billing_finish(billing, summary->wall);
+    reading->gaps.unclaimed_time += device_times_unclaimed(times);
     device_times_free(times);
     mapping_rest(trace->mapping);
 }

@@ -122,7 +122,9 @@ void tally_add(struct tally *tally, const struct call *call, bool is_inside_same
 {
     tally->calls++;
     tally->captured += call->device.captured > 0;
-    if (call->ending == STEP_LEAVE) {
+    if (call->is_replayed) {
+        tally->replayed++;
+    } else if (call->ending == STEP_LEAVE) {
         double host = (double)call->host_time, own_host = host - (double)call->nested_host_time;
         tally->with_status += call->node && *call->node->function->status_type;
         tally->failed += call->has_failed;
@@ -173,6 +175,7 @@ void tally_figures(const struct tally *tally, double share_of_cost, double figur
     figures[FIGURE_FAILED] = tally->with_status ? (double)tally->failed : NAN;
     figures[FIGURE_UNFINISHED] = (double)tally->unfinished;
     figures[FIGURE_CAPTURED] = (double)tally->captured;
+    figures[FIGURE_REPLAYED] = (double)tally->replayed;
     put_times(&tally->host, &figures[FIGURE_HOST], &figures[FIGURE_OWN_HOST]);
     put_times(&tally->device, &figures[FIGURE_DEVICE], &figures[FIGURE_OWN_DEVICE]);
     figures[FIGURE_DEVICE_ERROR] = tally->device.all.histogram.count ? tally->device_error : NAN;

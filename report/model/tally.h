@@ -11,6 +11,7 @@ enum figure {
     FIGURE_FAILED,
     FIGURE_UNFINISHED,
     FIGURE_CAPTURED,
+    FIGURE_REPLAYED,
     /* Each of these four is followed by its other statistics. */
     FIGURE_HOST,
     FIGURE_OWN_HOST = FIGURE_HOST + STAT_COUNT,
@@ -78,7 +79,7 @@ void effort_figures(const struct effort *effort, double share_of_cost,
 
 /* All zeros is an empty one. */
 struct tally {
-    uint64_t calls, with_status, failed, unfinished, captured;
+    uint64_t calls, with_status, failed, unfinished, captured, replayed;
     struct times host, device;
     double device_error, upper_bound;
     bool is_sampled;

@@ -1,5 +1,6 @@
 #include "report/model/walk.h"
 
+#include "report/model/graph_calls.h"
 #include "report/model/lanes.h"
 #include "report/model/own_code.h"
 
@@ -22,6 +23,7 @@ struct nest {
 struct walk {
     struct billing *billing;
     const struct call_visitor *visitor;
+    struct graphs *graphs;
     bool is_over;
     /* The latest Python stack of any thread */
     struct python_frame *python_frame;
@@ -31,7 +33,7 @@ struct walk {
 static struct call *push(struct nest *nest, uint64_t time)
 {
     struct call *call = &nest->calls[nest->depth];
-    call->is_work = call->is_folded = call->is_captured = false;
+    call->is_work = call->is_folded = call->capture.is_captured = false;
     call->tag = NULL;
     call->parent = nest->depth++ ? call - 1 : NULL;
     call->start = time;
@@ -49,6 +51,8 @@ static void leave(struct walk *walk, struct nest *nest, const struct step *step)
 {
     struct call *call = &nest->calls[--nest->depth];
     bill_exit(walk->billing, &nest->account, call, step);
+    if (walk->visitor->wants_work)
+        follow_graphs(walk->graphs, call, step->result, &nest->account.open_work, walk->visitor);
     if (!call->is_folded)
         walk->is_over |= !walk->visitor->leave(walk->visitor->data, call);
     nest->last_exit = step->time;
@@ -94,6 +98,7 @@ static void follow_routines(struct walk *walk, const struct lane *lane,
             call->name = meaning->routines[i].name;
             call->library = function->library;
             call->role = function->role;
+            call->lacks_arguments = true;
             call->node = NULL;
             call->meaning = NULL;
             call->origin = origin;
@@ -142,6 +147,7 @@ static void enter(struct walk *walk, struct lane *lane)
     call->name = meaning->name;
     call->library = meaning->library;
     call->role = node->function->role;
+    call->lacks_arguments = false;
     call->node = node;
     call->meaning = meaning;
     call->origin = origin;
@@ -149,7 +155,7 @@ static void enter(struct walk *walk, struct lane *lane)
     call->is_work = is_device_work(node->function->library, call->role);
     call->is_folded = is_folded(call, walk->visitor->wants_work);
     if (call->is_work)
-        work_cursor_next(&lane->work, node->work_class, call->start, &nest->account.open_work);
+        work_cursor_next(&lane->work, &lane->reader, &lane->step, &nest->account.open_work);
     announce(walk, lane, call);
 }
 
@@ -159,7 +165,7 @@ static bool take_step(void *data, struct lane *lane)
     struct nest *nest = lane->state;
     switch (lane->step.kind) {
     case STEP_ENTER: enter(walk, lane); break;
-    case STEP_CAPTURED: nest->calls[nest->depth - 1].is_captured = true; break;
+    case STEP_CAPTURED: nest->calls[nest->depth - 1].capture = lane->reader.capture; break;
     case STEP_LEAVE:
     case STEP_ABANDON: leave(walk, nest, &lane->step); break;
     case STEP_END: {
@@ -181,5 +187,7 @@ void walk_calls(struct trace *trace, struct dictionary *dictionary, struct devic
     g_autofree struct nest *nests = g_new0(struct nest, lanes->len);
     for (size_t i = 0; i < lanes->len; i++)
         ((struct lane *)lanes->pdata[i])->state = &nests[i];
-    lanes_merge(lanes, take_step, &(struct walk){.billing = billing, .visitor = visitor});
+    struct walk walk = {.billing = billing, .visitor = visitor, .graphs = graphs_new()};
+    lanes_merge(lanes, take_step, &walk);
+    graphs_free(walk.graphs);
 }

@@ -5,7 +5,8 @@
 
 struct call_visitor {
     /* A driver call beneath one of NVIDIA's libraries is folded into it, and not visited. With this
-     * set, that goes only for those that neither work nor wait. */
+     * set, that goes only for those that neither work nor wait, and a graph's launch opens into the
+     * calls that it replays. */
     bool wants_work;
     void (*enter)(void *data, struct call *call);       /* may be NULL */
     bool (*leave)(void *data, const struct call *call); /* false ends the walk */

@@ -58,7 +58,7 @@ static uint64_t bits_below(uint64_t instant)
     return (UINT64_C(1) << instant % 64) - 1;
 }
 
-void wall_mark(struct wall *wall, enum activity activity, uint64_t start, uint64_t end)
+void wall_mark(struct wall *wall, enum wall_activity activity, uint64_t start, uint64_t end)
 {
     uint64_t last = make_room(wall, end), first = instants_before(wall, start);
     if (first >= last)

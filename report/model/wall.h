@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-enum activity {
+enum wall_activity {
     ACTIVITY_KERNEL,
     ACTIVITY_DEVICE_COPY,
     ACTIVITY_SETUP,
@@ -29,7 +29,7 @@ enum wall_part {
 };
 
 struct wall *wall_new(uint64_t start);
-void wall_mark(struct wall *wall, enum activity activity, uint64_t start, uint64_t end);
+void wall_mark(struct wall *wall, enum wall_activity activity, uint64_t start, uint64_t end);
 
 /* Adds the time until `end` to `parts`, and frees `wall`. */
 void wall_finish(struct wall *wall, uint64_t end, double parts[WALL_PARTS]);

@@ -5,6 +5,8 @@
 enum {
     /* How many of the latest certain samples stand in where none was drawn at random */
     RECENT_SAMPLES = 32,
+    /* Fewer drawn ones than this are made up with certain ones. */
+    ENOUGH_SAMPLES = 8,
     MOST_CARDS = 1024,
 };
 
@@ -19,7 +21,13 @@ struct work_class {
     uint64_t stride;
     GArray *certain; /* the latest of those that were bound to be taken */
     GArray *bounded; /* and of those that gave only a bound */
+    double count, overlapped, gap;
+    struct {
+        double count, sum, least;
+    } after_other_engine;
+    double shortest_rarity, longest_rarity;
     /* Once it is settled */
+    double delay; /* that its cards include */
     const GArray *deck;
     size_t next_card;
     struct estimate estimate;
@@ -71,17 +79,66 @@ static void add_drawn(struct work_class *class, double time, uint64_t period)
     class->stride *= 2;
 }
 
-void work_class_add(struct work_class *class, struct duration duration, uint64_t period)
+static void add_rarity(struct work_class *class, double time)
 {
+    class->shortest_rarity = class->longest_rarity ? fmin(class->shortest_rarity, time) : time;
+    class->longest_rarity = fmax(class->longest_rarity, time);
+}
+
+static void add_after_other_engine(struct work_class *class, double time)
+{
+    __auto_type seen = &class->after_other_engine;
+    seen->least = seen->count++ ? fmin(seen->least, time) : time;
+    seen->sum += time;
+}
+
+void work_class_add(struct work_class *class, const struct sample *sample)
+{
+    struct duration duration = sample_duration(sample);
     double time = best_guess(duration);
-    if (period > 1 && !duration.is_bound) {
-        add_drawn(class, time, period);
+    class->count++;
+    class->gap = (double)sample->gap;
+    class->estimate.device = sample->device;
+    if (sample->marks & SAMPLE_IS_RARITY) {
+        add_rarity(class, time);
+        /* The others of its kind are billed one by one, as excesses. */
+        if (sample->marks & SAMPLE_IS_WATCHED && class->count > 1)
+            return;
+    } else if (waits_for_engine(sample) && !duration.is_bound) {
+        add_after_other_engine(class, time);
+    }
+    if (sample->period > 1 && !duration.is_bound) {
+        add_drawn(class, time, sample->period);
         return;
     }
     GArray *samples = duration.is_bound ? class->bounded : class->certain;
     if (samples->len > RECENT_SAMPLES)
         g_array_remove_index(samples, 0);
     g_array_append_val(samples, time);
+}
+
+void work_class_note_overlap(struct work_class *class)
+{
+    class->overlapped++;
+}
+
+/* The delay only ever adds, so the quickest sample had next to none. */
+double work_class_engine_delay(const struct work_class *class)
+{
+    __auto_type seen = &class->after_other_engine;
+    return seen->count
+               ? fmin(seen->sum / seen->count - seen->least, ENGINE_DELAY_GAPS * class->gap / 2)
+               : 0;
+}
+
+bool work_class_has_rarities(const struct work_class *class)
+{
+    return class->longest_rarity > 0;
+}
+
+bool work_class_was_as_long(const struct work_class *class, double time)
+{
+    return time > class->shortest_rarity / 2 && time < 3 * class->longest_rarity;
 }
 
 static struct sums sums_of(const GArray *times)
@@ -110,18 +167,23 @@ static void settle(struct work_class *class)
     /* The oldest is usually the class's first, which ran cold. */
     if (class->certain->len > 1)
         g_array_remove_index(class->certain, 0);
-    class->deck = class->drawn->len     ? class->drawn
-                  : class->certain->len ? class->certain
-                                        : class->bounded;
-    struct sums sums = class->drawn->len ? class->sums : sums_of(class->deck);
+    bool has_enough = class->drawn->len >= ENOUGH_SAMPLES;
+    size_t wanted = class->drawn->len ? ENOUGH_SAMPLES : RECENT_SAMPLES;
+    for (size_t i = class->certain->len; i-- && !has_enough && class->drawn->len < wanted;)
+        g_array_append_val(class->drawn, g_array_index(class->certain, double, i));
+    class->deck = class->drawn->len ? class->drawn : class->bounded;
+    struct sums sums = has_enough ? class->sums : sums_of(class->deck);
     double mean = sums.sum / sums.weight, deviation = deviation_of(sums);
     if (isnan(deviation))
-        deviation = deviation_of(sums_of(class->certain));
-    if (isnan(deviation))
         deviation = mean / 2;
-    class->estimate.mean = mean;
+    double delayed_share = class->after_other_engine.count / class->count;
+    class->delay =
+        fmin(delayed_share * work_class_engine_delay(class), fmax(mean - class->gap / 2, 0));
+    class->estimate.mean = mean - class->delay;
     class->estimate.error =
         class->deck == class->bounded ? mean : 2 * deviation / sqrt(effective_count(sums));
+    class->estimate.error += delayed_share * class->gap;
+    class->estimate.bound_share = class->overlapped / class->count;
 }
 
 const struct estimate *work_class_estimate(struct work_class *class)
@@ -130,6 +192,7 @@ const struct estimate *work_class_estimate(struct work_class *class)
         settle(class);
     if (++class->next_card >= class->deck->len)
         class->next_card = 0;
-    class->estimate.typical = g_array_index(class->deck, double, class->next_card);
+    double card = g_array_index(class->deck, double, class->next_card);
+    class->estimate.typical = MAX(card - class->delay, card / 4);
     return &class->estimate;
 }

@@ -114,6 +114,11 @@ static struct node *read_node(const struct call_reader *reader, struct span in)
         (struct node){function, frame, python, kernel, (uint32_t)work_class, reader->arena, NULL};
     for (size_t i = 0; i < function->field_count; i++)
         node->values[i] = function->fields[i].use == USE_SHAPE ? (uint64_t)take_signed(&in) : 0;
+    const struct node *sibling = take_reference(reader, &in, RECORD_NODE, &is_valid);
+    if (!is_valid || (sibling && sibling->function != function))
+        return NULL;
+    for (size_t i = 0; sibling && i < function->varying_count; i++)
+        node->values[function->varying[i]] = sibling->values[function->varying[i]];
     return node;
 }
 
@@ -164,6 +169,12 @@ static inline struct step read_leave(struct span in, uint64_t *time)
     return step;
 }
 
+static struct capture read_capture(struct span in)
+{
+    uint64_t graph = take_number(&in);
+    return (struct capture){true, graph, take_number(&in)};
+}
+
 /* False if it makes no sense. */
 static inline bool read_step(struct call_reader *reader, const struct record *record,
                              struct step *step)
@@ -177,7 +188,9 @@ static inline bool read_step(struct call_reader *reader, const struct record *re
     else
         *step = (struct step){.kind = record->type == RECORD_ABANDON ? STEP_ABANDON : STEP_CAPTURED,
                               .time = reader->time};
-    if (step->kind != STEP_CAPTURED)
+    if (step->kind == STEP_CAPTURED)
+        reader->capture = read_capture(record->body);
+    else
         reader->ended = reader->open[--reader->depth];
     return true;
 }
@@ -211,12 +224,12 @@ void call_reader_next(struct call_reader *reader, struct step *step)
     *step = (struct step){.kind = STEP_END, .time = reader->time};
 }
 
-struct step call_reader_peek_exit(const struct call_reader *reader, bool *was_captured)
+struct step call_reader_peek_exit(const struct call_reader *reader, struct capture *capture)
 {
     struct records records = reader->records;
     uint64_t time = reader->time;
     size_t nested = 0;
-    *was_captured = false;
+    *capture = (struct capture){0};
     for (struct record record; records_next(&records, &record);) {
         if (record.class == CLASS_ENTER) {
             take_number(&record.body);
@@ -229,7 +242,7 @@ struct step call_reader_peek_exit(const struct call_reader *reader, bool *was_ca
         } else if (record.type == RECORD_ABANDON && !nested--) {
             return (struct step){.kind = STEP_ABANDON, .time = time};
         } else if (record.type == RECORD_CAPTURED) {
-            *was_captured = true;
+            *capture = read_capture(record.body);
         }
     }
     return (struct step){.kind = STEP_END, .time = time};

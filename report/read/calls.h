@@ -21,6 +21,13 @@ void *node_add_memo(struct node *node, size_t size);
 
 enum step_kind { STEP_ENTER, STEP_LEAVE, STEP_ABANDON, STEP_CAPTURED, STEP_END };
 
+/* Where a call's work went instead of running */
+struct capture {
+    bool is_captured;
+    uint64_t graph;
+    uint64_t id;
+};
+
 struct step {
     enum step_kind kind;
     uint64_t time;
@@ -35,6 +42,7 @@ struct call_reader {
     struct records records;
     uint64_t time;
     uint64_t thread;
+    struct capture capture; /* at STEP_CAPTURED */
     size_t depth;
     struct arena *arena;
     struct arena *open[MAX_CALL_DEPTH]; /* those of the open calls */
@@ -50,4 +58,4 @@ void call_reader_finish(struct call_reader *reader);
 void call_reader_next(struct call_reader *reader, struct step *step);
 
 /* Looks ahead to how the innermost open call ends: STEP_LEAVE, STEP_ABANDON or STEP_END. */
-struct step call_reader_peek_exit(const struct call_reader *reader, bool *was_captured);
+struct step call_reader_peek_exit(const struct call_reader *reader, struct capture *capture);

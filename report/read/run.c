@@ -194,5 +194,12 @@ bool run_assess(struct run *run)
             run_note(run, "Incomplete: the process of %s did not exit normally, or still runs.",
                      trace->path);
     }
-    return run->notes->len == notes_before && !run->lacks_traces;
+    bool is_complete = run->notes->len == notes_before && !run->lacks_traces;
+    for (size_t i = 0; i < run->traces->len; i++) {
+        const struct trace *trace = run->traces->pdata[i];
+        if (trace->process.why_not_cupti)
+            run_note(run, "%s was timed with events, not CUPTI: %s.", trace->path,
+                     trace->process.why_not_cupti);
+    }
+    return is_complete;
 }

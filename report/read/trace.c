@@ -68,6 +68,8 @@ static void read_process(struct trace *trace)
             read_start(process, record.body);
         } else if (record.type == RECORD_STOPPED) {
             process->stop_reason = take_name(&record.body);
+        } else if (record.type == RECORD_OTHER_CLOCK) {
+            process->why_not_cupti = take_name(&record.body);
         } else if (record.type == RECORD_END) {
             process->ended = take_number(&record.body);
             trace->is_cut |= take_number(&record.body) > span_size(trace->bytes) / CHUNK_SIZE;

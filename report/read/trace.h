@@ -14,8 +14,9 @@ struct process {
     const char *host;
     const char *rank;
     const char *version;
-    uint64_t ended;          /* 0 unless it ended normally */
-    const char *stop_reason; /* NULL unless recording stopped early */
+    uint64_t ended;            /* 0 unless it ended normally */
+    const char *stop_reason;   /* NULL unless recording stopped early */
+    const char *why_not_cupti; /* NULL unless it was wanted, and events served instead */
 };
 
 struct trace {

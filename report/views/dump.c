@@ -2,6 +2,8 @@
 
 #include "report/model/meaning.h"
 #include "report/model/replay.h"
+#include "report/model/shape_text.h"
+#include "report/read/demangle.h"
 #include "report/read/lines.h"
 #include "report/views/arguments.h"
 #include "report/views/units.h"
@@ -32,9 +34,9 @@ static void write_times(FILE *out, const struct replayed_call *call)
     struct label host = {"-"}, work = {"-"};
     if (call->exit.kind == STEP_LEAVE)
         host = label_duration((double)(call->exit.time - call->entry.time));
-    if (call->was_captured)
+    if (call->capture.is_captured)
         work = (struct label){"captured"};
-    else if (device->source == TIME_MEASURED)
+    else if (device->source >= TIME_MEASURED)
         work = label_duration(device->expected);
     else if (device->source == TIME_ESTIMATED)
         g_strlcpy(stpcpy(work.text, "~"), label_duration(device->expected).text,
@@ -131,15 +133,54 @@ static const GString *word_call(struct dump *dump, const struct replayed_call *c
     return known->text;
 }
 
+/* `time` is on the clock of the call's process. */
+static void write_moment(FILE *out, const char *words, const struct replayed_call *call,
+                         uint64_t time)
+{
+    uint64_t moment = time - call->entry.time + call->since_start;
+    (void)fprintf(out, "%s %" PRIu64 ".%09" PRIu64, words, moment / 1000000000,
+                  moment % 1000000000);
+}
+
+static void write_interval(FILE *out, const struct replayed_call *call, uint64_t start,
+                           uint64_t end)
+{
+    write_moment(out, "; ran from", call, start);
+    write_moment(out, " to", call, end);
+}
+
+static void write_replayed(FILE *out, const struct replayed_call *launch,
+                           const struct replayed *replayed)
+{
+    const struct graph_call *call = replayed->call;
+    const struct activity *part = replayed->part ? &replayed->part->activity : NULL;
+    const char *kernel = replayed_kernel(replayed);
+    g_autofree char *shape = call ? shape_text(&call->shape) : g_strdup("");
+    (void)fprintf(out, "\n%39s%*sreplays %s%s%s%s%s",
+                  part ? label_duration((double)part->duration).text : "-",
+                  4 + 2 * (int)(launch->depth + (call ? call->depth : 0)), "",
+                  replayed_name(replayed), kernel ? " " : "", kernel ? readable_name(kernel) : "",
+                  *shape ? " " : "", shape);
+    if (call)
+        write_moment(out, ", called at", launch, call->start);
+    if (part)
+        write_interval(out, launch, part->start, part->start + part->duration);
+}
+
 static bool write_call(void *data, const struct replayed_call *call)
 {
     struct dump *dump = data;
     write_times(dump->out, call);
     (void)fputs_unlocked(word_call(dump, call)->str, dump->out);
+    const struct device_time *time = &call->device_time;
+    if (time->end)
+        write_interval(dump->out, call, time->start, time->end);
     if (dump->with_stacks) {
         append_stack(g_string_truncate(dump->line, 0), call);
         (void)fputs_unlocked(dump->line->str, dump->out);
     }
+    for (size_t i = 0; call->replayed && i < call->replayed->len; i++)
+        write_replayed(dump->out, call, &g_array_index(call->replayed, struct replayed, i));
     return fputc_unlocked('\n', dump->out) != EOF && !ferror_unlocked(dump->out);
 }
 

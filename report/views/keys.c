@@ -10,6 +10,7 @@ const char *const figure_keys[FIGURE_COUNT] = {
     [FIGURE_FAILED] = "failed",
     [FIGURE_UNFINISHED] = "unfinished",
     [FIGURE_CAPTURED] = "captured",
+    [FIGURE_REPLAYED] = "replayed",
     STATISTICS(FIGURE_HOST, "host"),
     STATISTICS(FIGURE_OWN_HOST, "own_host"),
     STATISTICS(FIGURE_DEVICE, "device"),

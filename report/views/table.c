@@ -39,6 +39,8 @@ static const struct column {
     {"SHAPE", ITS_SHAPE, SHAPE, 0, 0},
     {"COUNT", FIGURE_CALLS, ALL, 0, 0},
     {"FAILED", FIGURE_FAILED, ALL, 0, 0},
+    {"CAPTURED", FIGURE_CAPTURED, CALLS, 0, 0},
+    {"REPLAYED", FIGURE_REPLAYED, TREE | KERNEL, 0, 0},
     {"KERNELS", FIGURE_KERNELS, STREAM, 0, 2},
     {"COPIES", FIGURE_COPIES, STREAM, 0, 2},
     {"RUN", FIGURE_WALL_SHARE, ALL & ~TREE & ~CALL, ALL, 0},
@@ -104,6 +106,8 @@ static char *figure_text(const double *figures, enum figure figure)
         return g_strdup((figure > FIGURE_GB_RATE ? label_share(value) : label_number(value)).text);
     if (figure < FIGURE_HOST || figure > FIGURE_SAMPLED)
         return g_strdup(label_count(value).text);
+    if (figure == FIGURE_DEVICE && isnan(value) && figures[FIGURE_CAPTURED] > 0)
+        return g_strdup("captured");
     if (figure == FIGURE_DEVICE && figures[FIGURE_UNTIMED] > 0)
         return isnan(value) ? g_strdup("untimed")
                             : g_strconcat(">", label_duration(value).text, NULL);
@@ -152,6 +156,8 @@ static bool has_something_to_say(const struct column *column, const struct summa
 {
     switch (column->content) {
     case FIGURE_FAILED:
+    case FIGURE_CAPTURED:
+    case FIGURE_REPLAYED:
     case FIGURE_FIRST_USE:
     case FIGURE_GFLOP_RATE:
     case FIGURE_GB_RATE:

@@ -63,9 +63,11 @@ static void write_legend(FILE *out, const struct summary *summary)
             out);
     explain_marks(out, summary->rows);
     if (any_row_has(summary->rows, FIGURE_CAPTURED))
-        (void)fputs("Calls captured into a graph are counted; their device time is in its "
-                    "launches.\n",
+        (void)fputs("CAPTURED calls went into a graph; their device time is in its launches.\n",
                     out);
+    if (any_row_has(summary->rows, FIGURE_REPLAYED))
+        (void)fputs(
+            "REPLAYED calls ran in a graph's launch; only --clock cupti times them singly.\n", out);
 }
 
 static void write_equipment(FILE *out, const struct summary *summary)

@@ -20,6 +20,14 @@
 
 enum { MAX_NUMBER_SIZE = 10 };
 
+/* Takes in the 1 to 8 bytes of `word`, whose other bytes are zeros. Leading zeros leave a sum of
+ * zero as it is, so this needs no loop. */
+static inline uint32_t checksum_extend_short(uint32_t sum, uint64_t word, size_t size)
+{
+    return (uint32_t)(crc32c_word(0, (word ^ sum) << (64 - 8 * size)) ^
+                      (uint64_t)sum >> (8 * size - 1) >> 1);
+}
+
 static inline uint32_t checksum_extend(uint32_t sum, const uint8_t *bytes, size_t size)
 {
     for (; size >= sizeof(uint64_t); size -= sizeof(uint64_t), bytes += sizeof(uint64_t)) {
@@ -45,6 +53,17 @@ static inline uint8_t *put_number(uint8_t *out, uint64_t value)
         *out++ = (uint8_t)(value | 0x80);
     *out++ = (uint8_t)value;
     return out;
+}
+
+enum { SHORT_NUMBER_LIMIT = 1 << 28 };
+
+/* The bytes that put_number would write, for a value under SHORT_NUMBER_LIMIT */
+static inline uint32_t short_number(uint32_t value)
+{
+    uint32_t bytes = (value & 0x7f) | (value << 1 & 0x7f00) | (value << 2 & 0x7f0000) |
+                     (value << 3 & 0x7f000000);
+    uint32_t below_last = (1U << ((31 - __builtin_clz(bytes | 1)) & 24)) - 1;
+    return bytes | (0x80808080 & below_last);
 }
 
 static inline uint8_t *put_signed(uint8_t *out, int64_t value)
@@ -112,4 +131,20 @@ static inline struct span take_bytes(struct span *in)
     struct span bytes = {in->next, size < span_size(*in) ? in->next + size : in->end};
     in->next = bytes.end;
     return bytes;
+}
+
+/* A structure whose members are all uint64_t goes into a record as that many numbers. */
+#define MAX_SIZE_OF(structure) (sizeof(structure) / sizeof(uint64_t) * MAX_NUMBER_SIZE)
+
+static inline uint8_t *put_members(uint8_t *out, const void *structure, size_t size)
+{
+    for (size_t i = 0; i < size / sizeof(uint64_t); i++)
+        out = put_number(out, ((const uint64_t *)structure)[i]);
+    return out;
+}
+
+static inline void take_members(struct span *in, void *structure, size_t size)
+{
+    for (size_t i = 0; i < size / sizeof(uint64_t); i++)
+        ((uint64_t *)structure)[i] = take_number(in);
 }

@@ -16,6 +16,7 @@ enum {
     MAX_STACK_FRAMES = 256,
     MAX_DEFINITIONS = 8192, /* in one writer, between two RECORD_FORGET */
     MAX_WORK_CLASSES = 65536,
+    MAX_DEVICES = 256,
 };
 
 /* The writers of threads come after these. */
@@ -52,4 +53,7 @@ enum record_type {
     RECORD_ABANDON,
     RECORD_CAPTURED,
     RECORD_GAP,
+    RECORD_EXCESS,
+    RECORD_ACTIVITY,
+    RECORD_OTHER_CLOCK,
 };

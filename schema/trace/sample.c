@@ -14,24 +14,24 @@ enum {
     FASTEST_LINK = 64, /* bytes a nanosecond, over PCIe 5 */
 };
 
-enum { UNSIGNED_MEMBERS = offsetof(struct sample, queued) / sizeof(uint64_t) };
+enum {
+    BEFORE_QUEUED = offsetof(struct sample, queued),
+    AFTER_QUEUED = offsetof(struct sample, round_trip),
+    RECORDED = offsetof(struct sample, gap),
+};
 
 uint8_t *put_sample(uint8_t *out, const struct sample *sample)
 {
-    uint64_t numbers[UNSIGNED_MEMBERS];
-    memcpy(numbers, sample, sizeof numbers);
-    for (size_t i = 0; i < UNSIGNED_MEMBERS; i++)
-        out = put_number(out, numbers[i]);
-    return put_signed(out, sample->queued);
+    out = put_signed(put_members(out, sample, BEFORE_QUEUED), sample->queued);
+    return put_members(out, (const char *)sample + AFTER_QUEUED, RECORDED - AFTER_QUEUED);
 }
 
 struct sample take_sample(struct span *in)
 {
-    uint64_t numbers[UNSIGNED_MEMBERS];
-    for (size_t i = 0; i < UNSIGNED_MEMBERS; i++)
-        numbers[i] = take_number(in);
-    struct sample sample = {.queued = take_signed(in)};
-    memcpy(&sample, numbers, sizeof numbers);
+    struct sample sample = {0};
+    take_members(in, &sample, BEFORE_QUEUED);
+    sample.queued = take_signed(in);
+    take_members(in, (char *)&sample + AFTER_QUEUED, RECORDED - AFTER_QUEUED);
     return sample;
 }
 
@@ -53,7 +53,8 @@ struct duration sample_duration(const struct sample *sample)
     /* On an idle stream the first event passes at once, and the device then waits for the host. */
     double starved = (double)sample->issuing - (double)sample->queued;
     double after_return = elapsed - starved;
-    bool is_bound = closing > LATE_GAPS * gap && after_return < closing + 2 * gap;
+    bool is_bound =
+        closing > LATE_GAPS * gap && after_return < closing + gap / 2 + MIN(closing / 4, 2 * gap);
     if (call_overlapped_work(sample, after_return)) {
         starved = MIN(starved, ROUND_TRIP_GAPS * gap);
         is_bound &= closing > elapsed / 8;

@@ -5,6 +5,7 @@ import os
 import sys
 import time
 from collections import defaultdict
+from pathlib import Path
 from statistics import median, quantiles
 
 from tests.bench.tools import CLOCKS, Server, end_all, prefix_for
@@ -72,7 +73,7 @@ def applications(options):
         ([BENCH / "solvers"], ("lu", "cg")),
         ([sys.executable, SOURCE / "tests" / "bench" / "training.py"], ("training",)),
     ):
-        if not os.path.exists(command[0]):
+        if not Path(command[0]).exists():
             print("solvers was not built, for want of MAGMA")
             continue
         for workload, by_tool in take_turns(command, workloads, options)[0].items():

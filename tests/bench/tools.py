@@ -30,7 +30,7 @@ class Server:
         self.requests, self.answers = (
             os.open(self.path / name, os.O_RDWR) for name in ("requests", "answers")
         )
-        with open(self.path / "log", "w") as log:
+        with (self.path / "log").open("w") as log:
             self.process = subprocess.Popen(
                 [*prefix_for(tool), *command], cwd=self.path, stdout=log, stderr=log
             )

@@ -3,6 +3,7 @@
 import os
 import resource
 import time
+from pathlib import Path
 
 import torch
 
@@ -26,7 +27,7 @@ def train(steps):
     return (time.perf_counter() - start) / steps
 
 
-with open("requests") as requests, open("answers", "w") as answers:
+with Path("requests").open() as requests, Path("answers").open("w") as answers:
     for request in requests:
         train(2)
         everywhere = os.sched_getaffinity(0)

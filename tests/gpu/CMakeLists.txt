@@ -3,8 +3,6 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 find_library(CUPTI_LIBRARY cupti REQUIRED
   HINTS ${CUDAToolkit_LIBRARY_DIR} ${CUDAToolkit_BIN_DIR}/../extras/CUPTI/lib64)
-find_path(CUPTI_INCLUDE cupti.h REQUIRED
-  HINTS ${CUDAToolkit_INCLUDE_DIRS} ${CUDAToolkit_BIN_DIR}/../extras/CUPTI/include)
 add_library(cupti_reference MODULE cupti_reference.c)
 target_include_directories(cupti_reference SYSTEM PRIVATE ${CUPTI_INCLUDE})
 target_link_libraries(cupti_reference PRIVATE ${CUPTI_LIBRARY} CUDA::toolkit)
@@ -16,10 +14,14 @@ foreach(source programs/blas.c programs/legacy_blas.c programs/large_dgemm.c pro
   target_link_libraries(${name} PRIVATE CUDA::cublas CUDA::cublasLt CUDA::cudart)
 endforeach()
 target_link_libraries(rates PRIVATE CUDA::cusolver CUDA::cusparse)
+add_executable(contexts programs/contexts.c)
+target_link_libraries(contexts PRIVATE CUDA::cuda_driver)
+set_target_properties(contexts PROPERTIES SKIP_BUILD_RPATH ON) # which could lead to the stub
 
 nvcc_program(accuracy programs/accuracy.cu -lcublas)
 nvcc_program(conduct programs/conduct.cu -lcublas)
 nvcc_program(conduct_with_asan programs/conduct.cu -lcublas -Xcompiler -fsanitize=address)
+nvcc_program(graphs programs/graphs.cu -lcublas)
 nvcc_program(kernels programs/kernels.cu)
 nvcc_program(kernels_shared_per_thread programs/kernels.cu
   --cudart shared --default-stream per-thread)

@@ -16,7 +16,9 @@ function(nvidia_library target name major)
   endif()
 endfunction()
 
-nvidia_library(standin_driver cuda 1 libraries/driver.c)
+nvidia_library(standin_driver cuda 1 libraries/driver.c libraries/device.c)
+# GCC 12's LeakSanitizer can misread the bounds of thread-local data that is allocated.
+target_compile_options(standin_driver PRIVATE -ftls-model=initial-exec)
 
 # The real runtime keeps its entry points on the stack.
 set_source_files_properties(libraries/runtime.c PROPERTIES COMPILE_OPTIONS -fno-optimize-sibling-calls)
@@ -70,6 +72,17 @@ target_compile_options(stacks_with_frame_pointers PRIVATE -O0)
 if(CMAKE_CROSSCOMPILING)
   return()
 endif()
+
+standin_program(timing timing.c runtime13)
+target_link_libraries(timing PRIVATE standin_driver)
+set_target_properties(timing PROPERTIES ENABLE_EXPORTS ON)
+foreach(major 12 13)
+  nvidia_library(cupti${major} cupti ${major} libraries/cupti.c)
+  target_include_directories(cupti${major} SYSTEM PRIVATE ${CUPTI_INCLUDE})
+  target_link_libraries(cupti${major} PRIVATE standin_driver CUDA::toolkit)
+  set_target_properties(cupti${major} PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cupti)
+endforeach()
 
 standin_program(work_with_asan work.c runtime13)
 standin_program(work_with_tsan work.c runtime13)

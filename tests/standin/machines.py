@@ -1,7 +1,7 @@
 """The stand-ins, built for this machine and for aarch64 under qemu-user."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from tests.harness import BUILD, PRELOAD, gputrace, run
@@ -38,12 +38,15 @@ AARCH64 = Machine(
 
 @dataclass
 class DumpedCall:
+    entered: float
     thread: int
     depth: int
     name: str
     arguments: dict
     ending: str
-    stack: list
+    ran: tuple | None
+    stack: list = field(default_factory=list)
+    replayed: list = field(default_factory=list)
 
 
 def dumped_calls(*arguments):
@@ -52,8 +55,16 @@ def dumped_calls(*arguments):
         if line.lstrip().startswith("from "):
             calls[-1].stack.append(line.split()[1])
             continue
-        indent, name, inside, ending = re.fullmatch(r"( *)(\w+)\((.*?)\)( .*|)", line[41:]).groups()
+        call, _, interval = line[41:].partition("; ran from ")
+        if call.lstrip().startswith("replays "):
+            calls[-1].replayed.append(line.split()[2:])
+            continue
+        indent, name, inside, ending = re.fullmatch(r"( *)(\w+)\((.*?)\)( .*|)", call).groups()
         pairs = dict(pair.split("=") for pair in inside.split(", ") if pair)
         thread = int(line.split()[1])
-        calls.append(DumpedCall(thread, len(indent) // 2, name, pairs, ending.strip(), []))
+        ran = tuple(map(float, interval.split(" to "))) if interval else None
+        entered = float(line.split()[0])
+        calls.append(
+            DumpedCall(entered, thread, len(indent) // 2, name, pairs, ending.strip(), ran)
+        )
     return calls

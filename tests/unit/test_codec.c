@@ -1,3 +1,4 @@
+#include "schema/hash.h"
 #include <glib.h>
 
 #include "schema/trace/codec.h"
@@ -35,5 +36,21 @@ TEST(checksum_is_crc32c_however_it_is_split)
     }
 }
 
-RUN(CASE(numbers_of_every_width_come_back), CASE(nothing_is_read_past_the_end),
-    CASE(checksum_is_crc32c_however_it_is_split))
+TEST(short_forms_equal_the_loops)
+{
+    uint64_t random = 1;
+    for (int i = 0; i < 100000; i++) {
+        random = hash_add(random, 0);
+        uint32_t value = (uint32_t)random % SHORT_NUMBER_LIMIT >> i % 28, sum = random >> 32;
+        uint64_t word = 0;
+        put_number((uint8_t *)&word, value);
+        assert_int_equal(short_number(value), word);
+        size_t size = 1 + (size_t)i % 8;
+        word = random * 31 >> (64 - 8 * size);
+        assert_int_equal(checksum_extend_short(sum, word, size),
+                         checksum_extend(sum, (const uint8_t *)&word, size));
+    }
+}
+
+RUN(CASE(short_forms_equal_the_loops), CASE(numbers_of_every_width_come_back),
+    CASE(nothing_is_read_past_the_end), CASE(checksum_is_crc32c_however_it_is_split))

@@ -40,8 +40,9 @@ TEST(late_second_event_gives_only_a_bound)
 
 TEST(sample_comes_back)
 {
-    const struct sample sample = {1, 2, 3, 4, 5, 6, 7, 8, UINT64_MAX, 10, 11, 12, -13, 0};
-    uint8_t bytes[MAX_SAMPLE_SIZE];
+    const struct sample sample = {1,  2,  3,  4,   5,  6,  7,  8, UINT64_MAX,
+                                  10, 11, 12, -13, 14, 15, 16, 0};
+    uint8_t bytes[MAX_SIZE_OF(sample)];
     const struct sample copy = take_sample(&(struct span){bytes, put_sample(bytes, &sample)});
     assert_memory_equal(&copy, &sample, sizeof sample);
 }

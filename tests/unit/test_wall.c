@@ -21,7 +21,8 @@ static void compare_with_counting(uint64_t tick)
     g_autofree unsigned *activities = g_new0(unsigned, TICKS);
     struct wall *wall = wall_new(START);
     for (int i = 0; i < 300; i++) {
-        enum activity activity = (enum activity)g_rand_int_range(random, 0, ACTIVITY_COUNT);
+        enum wall_activity activity =
+            (enum wall_activity)g_rand_int_range(random, 0, ACTIVITY_COUNT);
         int first = g_rand_int_range(random, 0, i < 150 ? 1 + i * i / 8 : TICKS - 90);
         int end = first + g_rand_int_range(random, 0, 90);
         wall_mark(wall, activity, START + (uint64_t)first * tick, START + (uint64_t)end * tick);

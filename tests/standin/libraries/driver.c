@@ -1,75 +1,30 @@
-/* libcuda.so.1 with a virtual device. It aborts on what would crash the real one. */
-#include <pthread.h>
-#include <stdbool.h>
+/* libcuda.so.1 on virtual devices. It aborts on what would crash the real one. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-#include <time.h>
 
+#include "tests/standin/libraries/device.h"
 #include "tests/standin/libraries/standin.h"
 
-enum { GAP = 1000, MAX_STREAMS = 64, LEGACY = 1, PER_THREAD = 2, RELAXED = 2 };
-
-struct stream {
-    uint64_t free_at;
-    bool is_capturing;
-};
+enum { PER_THREAD = 2, RELAXED = 2 };
 
 struct event {
-    unsigned context;
+    struct context *context;
+    unsigned generation;
     uint64_t time;
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct stream streams[MAX_STREAMS];
-static size_t stream_count = 1;
-static uint64_t device_free_at;
-static _Atomic unsigned context = 1;
 static _Atomic int fault;
 static _Atomic int captures;
+static _Atomic uint64_t last_capture;
 static _Atomic bool is_capture_invalid;
-static __thread struct stream per_thread_stream;
 static __thread int capture_mode;
-
-static uint64_t now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
-}
-
-static struct stream *stream_of(void *handle)
-{
-    if ((uintptr_t)handle <= LEGACY)
-        return streams;
-    return (uintptr_t)handle == PER_THREAD ? &per_thread_stream : handle;
-}
-
-static uint64_t occupy(void *handle, uint64_t duration)
-{
-    struct stream *stream = stream_of(handle);
-    pthread_mutex_lock(&lock);
-    uint64_t start = now();
-    if (!stream->is_capturing)
-        stream->free_at = MAX(stream->free_at, start) + GAP + duration;
-    uint64_t end = stream->free_at;
-    device_free_at = MAX(device_free_at, end);
-    pthread_mutex_unlock(&lock);
-    return end;
-}
-
-static int wait_until(uint64_t time)
-{
-    while (now() < time)
-        continue;
-    return 0;
-}
 
 static struct event *alive(void *handle)
 {
     struct event *event = handle;
-    if (event->context != context)
+    if (event->generation != event->context->generation)
         abort();
     return event;
 }
@@ -87,24 +42,32 @@ int cuInit(unsigned flags)
 
 int cuDriverGetVersion(int *version)
 {
-    *version = 13000;
+    const char *chosen = getenv("DRIVER_VERSION");
+    *version = chosen ? (int)strtol(chosen, NULL, 10) : 13000;
+    return 0;
+}
+
+int cuDevicePrimaryCtxRetain(void **context, int device)
+{
+    *context = &contexts[device];
     return 0;
 }
 
 int cuCtxGetCurrent(void **current)
 {
-    *current = &lock;
+    *current = current_context;
     return 0;
 }
 
 int cuCtxSetCurrent(void *current)
 {
-    return current && current != &lock ? INVALID_VALUE : 0;
+    current_context = current;
+    return 0;
 }
 
 int cuCtxGetDevice(int *device)
 {
-    *device = 0;
+    *device = (int)(current_context - contexts);
     return 0;
 }
 
@@ -123,16 +86,13 @@ int cuDeviceGetAttribute(int *value, int attribute, int device)
 
 int cuDevicePrimaryCtxReset_v2(int device)
 {
-    context++;
-    return device;
+    contexts[device].generation++;
+    return 0;
 }
 
 int cuCtxSynchronize(void)
 {
-    pthread_mutex_lock(&lock);
-    uint64_t end = device_free_at;
-    pthread_mutex_unlock(&lock);
-    return fault ? fault : wait_until(end);
+    return fault ? fault : wait_until(context_free_at(current_context));
 }
 
 int cuMemAlloc_v2(void **memory, size_t size)
@@ -145,21 +105,22 @@ int cuMemAlloc_v2(void **memory, size_t size)
 int cuMemcpyHtoD_v2(void *to, const void *from, size_t size)
 {
     (void)to, (void)from;
-    return wait_until(occupy(NULL, size));
+    return wait_until(issue(__func__, stream_of(NULL), &(struct piece){NULL, size}, 1));
 }
 
 int cuLaunchKernel(const void *kernel, unsigned blocks, unsigned y, unsigned z, unsigned block_x,
                    unsigned block_y, unsigned block_z, unsigned shared, void *stream,
                    void **arguments, void **extra)
 {
-    (void)shared, (void)arguments, (void)extra;
+    (void)arguments, (void)extra;
     if (fault)
         return fault;
     if (!blocks || y * z * block_x * block_y * block_z != 1)
         return INVALID_VALUE;
     if (strcmp(kernel, FAULTY_KERNEL) == 0)
         fault = ILLEGAL_ADDRESS;
-    occupy(stream, blocks * UINT64_C(1000));
+    issue(__func__, stream_of(stream), &(struct piece){kernel, (blocks + shared) * UINT64_C(1000)},
+          1);
     return 0;
 }
 
@@ -185,9 +146,7 @@ int cuKernelGetName(const char **name, void *kernel)
 int cuStreamCreate(void **stream, unsigned flags)
 {
     (void)flags;
-    pthread_mutex_lock(&lock);
-    *stream = &streams[1 + stream_count++ % (MAX_STREAMS - 1)];
-    pthread_mutex_unlock(&lock);
+    *stream = stream_new();
     return 0;
 }
 
@@ -198,27 +157,67 @@ int cuStreamDestroy_v2(void *stream)
 
 int cuStreamQuery(void *stream)
 {
-    return stream_of(stream)->free_at > now() ? NOT_READY : 0;
+    return stream_of(stream)->free_at > host_time() ? NOT_READY : 0;
 }
 
 int cuStreamBeginCapture_v2(void *stream, int mode)
 {
-    stream_of(stream)->is_capturing = true;
+    stream_of(stream)->capture = calloc(1, sizeof(struct graph));
+    last_capture++;
     captures++;
     return mode;
 }
 
 int cuStreamEndCapture(void *stream, void **graph)
 {
-    stream_of(stream)->is_capturing = false;
+    *graph = stream_of(stream)->capture;
+    stream_of(stream)->capture = NULL;
     captures--;
-    *graph = stream;
     return is_capture_invalid ? CAPTURE_INVALIDATED : 0;
 }
 
 int cuStreamIsCapturing(void *stream, int *status)
 {
-    *status = stream_of(stream)->is_capturing;
+    *status = stream_of(stream)->capture != NULL;
+    return 0;
+}
+
+int cuStreamGetCaptureInfo_v2(void *stream, int *status, uint64_t *id, void **graph)
+{
+    *id = last_capture;
+    *graph = stream_of(stream)->capture;
+    return cuStreamIsCapturing(stream, status);
+}
+
+int cuStreamGetCtx(void *stream, void **owner)
+{
+    *owner = context_of(stream_of(stream));
+    return 0;
+}
+
+int cuGraphExecUpdate_v2(void *runnable, void *graph, void *details)
+{
+    (void)details;
+    *(struct graph *)runnable = *(struct graph *)graph;
+    return 0;
+}
+
+int cuGraphInstantiateWithFlags(void **runnable, void *graph, uint64_t flags)
+{
+    (void)flags;
+    return cuGraphExecUpdate_v2(*runnable = malloc(sizeof(struct graph)), graph, NULL);
+}
+
+int cuGraphDestroy(void *graph)
+{
+    free(graph);
+    return 0;
+}
+
+int cuGraphLaunch(void *runnable, void *stream)
+{
+    const struct graph *graph = runnable;
+    issue(__func__, stream_of(stream), graph->nodes, graph->count);
     return 0;
 }
 
@@ -232,8 +231,8 @@ int cuThreadExchangeStreamCaptureMode(int *mode)
 
 int cuEventCreate(void **handle, unsigned flags)
 {
-    struct event *event = calloc(1, sizeof *event);
-    event->context = context;
+    struct event *event = malloc(sizeof *event);
+    *event = (struct event){current_context, current_context->generation, 0};
     *handle = event;
     return (int)flags;
 }
@@ -246,21 +245,26 @@ int cuEventDestroy_v2(void *event)
 
 int cuEventRecord(void *event, void *stream)
 {
-    if (stream_of(stream)->is_capturing)
+    if (stream_of(stream)->capture)
         is_capture_invalid = true;
-    alive(event)->time = occupy(stream, 0);
+    if (alive(event)->context != context_of(stream_of(stream)))
+        return INVALID_HANDLE;
+    alive(event)->time = occupy(stream_of(stream), 0);
     return fault;
 }
 
 int cuEventQuery(void *event)
 {
     note_unsafe_call();
-    return fault ? fault : alive(event)->time > now() ? NOT_READY : 0;
+    return fault ? fault : alive(event)->time > host_time() ? NOT_READY : 0;
 }
 
 int cuEventElapsedTime(float *milliseconds, void *start, void *end)
 {
-    *milliseconds = (float)((double)(int64_t)(alive(end)->time - alive(start)->time) / 1e6);
+    const struct event *first = alive(start), *second = alive(end);
+    uint64_t elapsed =
+        device_time(second->context, second->time) - device_time(first->context, first->time);
+    *milliseconds = (float)((double)(int64_t)elapsed / 1e6);
     return cuEventQuery(start) ? NOT_READY : cuEventQuery(end);
 }
 

@@ -1,7 +1,7 @@
 /* The stand-in libraries' functions, with the real ones' signatures in plain types.
  *
- * Their virtual device runs a kernel for a microsecond per block, and copies a byte a nanosecond. A
- * kernel's handle is its name. */
+ * Their virtual device runs a kernel for a microsecond per block and per byte of shared memory, and
+ * copies a byte a nanosecond. A kernel's handle is its name. */
 #pragma once
 
 #include <stddef.h>
@@ -13,6 +13,7 @@ extern "C" {
 
 enum {
     INVALID_VALUE = 1,
+    INVALID_HANDLE = 400,
     NOT_READY = 600,
     ILLEGAL_ADDRESS = 700,
     CAPTURE_INVALIDATED = 901,
@@ -27,6 +28,13 @@ struct dim3 {
 };
 
 int cuGetProcAddress_v2(const char *name, void **function, int version, uint64_t flags, int *found);
+int cuDevicePrimaryCtxRetain(void **context, int device);
+int cuCtxSetCurrent(void *current);
+int cuStreamDestroy_v2(void *stream);
+int cuGraphInstantiateWithFlags(void **runnable, void *graph, uint64_t flags);
+int cuGraphExecUpdate_v2(void *runnable, void *graph, void *details);
+int cuGraphDestroy(void *graph);
+int cuGraphLaunch(void *runnable, void *stream);
 
 int cudaMalloc(void **memory, size_t size);
 int cudaMemcpy(void *to, const void *from, size_t size, int kind);
