@@ -1,6 +1,6 @@
 #include "interpose/device/anchor.h"
 
-#include <stddef.h>
+#include <sys/param.h>
 
 #include "interpose/record/host_clock.h"
 
@@ -10,7 +10,7 @@ enum {
     LIFETIME = 40 * MILLISECOND,
     /* Our stream can be stuck behind the program's, or the device busy with another process. */
     PATIENCE = 5 * MILLISECOND,
-    CALIBRATION_PAIRS = 12,
+    CALIBRATION_PAIRS = 6,
     ATTEMPTS = 8,
 };
 
@@ -46,7 +46,7 @@ static bool create(struct anchor *anchor, const struct driver *driver)
 static void calibrate(struct anchor *anchor, const struct driver *driver)
 {
     void *start = anchor->events[0], *end = anchor->events[1];
-    for (int pair = 0; pair < (anchor->gap ? 1 : CALIBRATION_PAIRS); pair++) {
+    for (int pair = 0; pair < CALIBRATION_PAIRS; pair++) {
         int64_t gap;
         if (driver->cuEventRecord(start, anchor->stream) != CU_SUCCESS ||
             driver->cuEventRecord(end, anchor->stream) != CU_SUCCESS || !await(driver, end) ||
@@ -83,13 +83,16 @@ static void set(struct anchor *anchor, const struct driver *driver)
 
 bool anchor_is_stale(const struct anchor *anchor)
 {
-    return host_now() - anchor->host_time >= (anchor->event ? LIFETIME : 2 * PATIENCE);
+    /* The first calibrations come in quick succession, as any one may be disturbed. */
+    uint64_t lifetime = MIN(anchor->refreshes * 2 * MILLISECOND, LIFETIME);
+    return host_now() - anchor->host_time >= (anchor->event ? lifetime : 2 * PATIENCE);
 }
 
 void anchor_refresh(struct anchor *anchor, const struct driver *driver)
 {
     static uint64_t last_serial;
     anchor->serial = ++last_serial;
+    anchor->refreshes++;
     anchor->event = NULL;
     anchor->host_time = host_now();
     if (!create(anchor, driver))

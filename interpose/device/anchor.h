@@ -14,6 +14,7 @@ struct anchor {
     uint64_t least_round_trip;
     uint64_t gap;    /* what a pair of events around nothing measures, or 0 */
     uint64_t serial; /* unique to this setting of it */
+    uint64_t refreshes;
 };
 
 bool anchor_is_stale(const struct anchor *anchor);

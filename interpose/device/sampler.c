@@ -11,8 +11,9 @@ enum {
     /* A sample costs about 4 us, so one in this much time keeps that near half a percent. */
     INTERVAL = 800 * MICROSECOND,
     LONG_WORK = 150 * MICROSECOND,
-    ALWAYS_TIMED = 4,        /* the first of each class, which may include one-off costs */
-    TIMED_UNTIL_KNOWN = 512, /* at most this many while the first result is on its way */
+    ALWAYS_TIMED = 4,          /* the first of each class, which may include one-off costs */
+    FULLY_TIMED_CLASSES = 256, /* later ones get half as many */
+    TIMED_UNTIL_KNOWN = 512,   /* at most this many while the first result is on its way */
     /* A class is drawn this often until its mean is known to within the tolerance. */
     LEARNING_PERIOD = 32,
     TOLERANCE = 400,
@@ -35,6 +36,9 @@ static struct work_class {
     uint32_t sample_count;
 } classes[MAX_WORK_CLASSES];
 
+static _Atomic uint16_t slots[MAX_WORK_CLASSES];
+static atomic_uint class_count;
+
 static struct {
     atomic_int remaining;
     uint64_t pause;
@@ -43,18 +47,27 @@ static struct {
 
 #define PEEK(variable) atomic_load_explicit(&(variable), memory_order_relaxed)
 
+/* Classes are numbered in order, so that those in use share a few pages. */
+static uint16_t add_class(uint64_t key)
+{
+    unsigned number = PEEK(class_count) < MAX_WORK_CLASSES ? ++class_count : MAX_WORK_CLASSES;
+    if (number >= MAX_WORK_CLASSES)
+        return 0;
+    classes[number].key = key;
+    classes[number].issued = number < FULLY_TIMED_CLASSES ? 0 : ALWAYS_TIMED / 2;
+    return (uint16_t)number;
+}
+
 uint32_t sampler_class(uint64_t key)
 {
-    key |= 1;
     for (uint64_t probe = 0; probe < MAX_PROBES; probe++) {
-        uint32_t index = (uint32_t)(((key >> 1) + probe) % MAX_WORK_CLASSES);
-        if (index == 0)
-            continue;
-        uint64_t found = PEEK(classes[index].key);
-        if (!found && atomic_compare_exchange_strong(&classes[index].key, &found, key))
-            return index;
-        if (found == key)
-            return index;
+        _Atomic uint16_t *slot = &slots[(key + probe) % MAX_WORK_CLASSES];
+        uint16_t found = *slot, added;
+        if (!found &&
+            (!(added = add_class(key)) || atomic_compare_exchange_strong(slot, &found, added)))
+            return added;
+        if (PEEK(classes[found].key) == key)
+            return found;
     }
     return 0;
 }

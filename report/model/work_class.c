@@ -164,8 +164,9 @@ static double deviation_of(struct sums sums)
 
 static void settle(struct work_class *class)
 {
-    /* The oldest is usually the class's first, which ran cold. */
-    if (class->certain->len > 1)
+    /* The oldest is usually the class's first, which may have run cold. */
+    const double *certain = (const void *)class->certain->data;
+    if (class->certain->len > 1 && certain[0] > certain[1] + class->gap)
         g_array_remove_index(class->certain, 0);
     bool has_enough = class->drawn->len >= ENOUGH_SAMPLES;
     size_t wanted = class->drawn->len ? ENOUGH_SAMPLES : RECENT_SAMPLES;

@@ -8,7 +8,7 @@ enum {
     /* A call that waits for its work spends about this many gaps getting there and back. */
     ROUND_TRIP_GAPS = 6,
     /* Recording an event takes about one gap; far more means that the thread was held up. */
-    LATE_GAPS = 2,
+    LATE_GAPS = 3,
     /* The driver stages a pageable upload up to this size whole, before the device starts. */
     STAGED_COPY_MAGNITUDE = 20,
     FASTEST_LINK = 64, /* bytes a nanosecond, over PCIe 5 */

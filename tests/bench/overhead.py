@@ -5,6 +5,7 @@ import os
 import sys
 import time
 from collections import defaultdict
+from itertools import cycle
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -20,23 +21,19 @@ SHORT_CALL = 10e-6
 
 def take_turns(command, workloads, options):
     """Each pass's seconds by workload and tool, and each run's peak megabytes by tool."""
-    seconds, megabytes = defaultdict(lambda: defaultdict(list)), defaultdict(list)
-    processors = sorted(os.sched_getaffinity(0))
-    for _ in range(options.runs):
-        servers = {tool: Server(tool, command) for tool in ("bare", *options.tools)}
-        for workload in workloads:
-            for server in servers.values():
-                server.ask(workload)
-            for server in servers.values():
-                server.answer()
-            for turn in range(options.passes):
-                processor = processors[-1 - len(seconds[workload]["bare"]) % len(processors)]
-                for tool, server in list(servers.items())[:: -1 if turn % 2 else 1]:
-                    seconds[workload][tool].append(server.time(workload, processor))
-        for tool, server in servers.items():
-            megabytes[tool].append(server.megabytes)
-        end_all(servers.values())
-    return seconds, megabytes
+    seconds, processors = defaultdict(lambda: defaultdict(list)), cycle(os.sched_getaffinity(0))
+    tools = ("bare", *options.tools)
+    runs = [{tool: Server(tool, command) for tool in tools} for _ in range(options.runs)]
+    servers = [server for by_tool in runs for server in by_tool.values()]
+    for workload in workloads:
+        for server in servers:
+            server.time(workload)
+        for turn, by_tool in enumerate(runs * options.passes):
+            processor = next(processors)
+            for tool in tools[:: -1 if turn % 2 else 1]:
+                seconds[workload][tool].append(by_tool[tool].time(workload, processor))
+    end_all(servers)
+    return seconds, {tool: [by_tool[tool].megabytes for by_tool in runs] for tool in tools}
 
 
 def added_by(tool, by_tool):
@@ -110,8 +107,8 @@ def use_gpu_briefly(tool):
 def start(options):
     """Milliseconds from a process's start to its end, bare and added"""
     for name, task, repeats in (
-        ("GPU", use_gpu_briefly, options.passes),
-        ("no GPU", lambda tool: run([*prefix_for(tool), "true"]), 40 * options.passes),
+        ("GPU", use_gpu_briefly, 15),
+        ("no GPU", lambda tool: run([*prefix_for(tool), "true"]), 300),
     ):
         by_tool = defaultdict(list)
         for _ in range(repeats):
@@ -126,8 +123,9 @@ def summary(_):
         server = Server(tool, LOOP_PROGRAM)
         for _ in range(200_000 // CALLS_A_PASS):
             server.time("saxpy")
-        exit_time = server.end_program()
-        server.end_tool()
+        server.dismiss()
+        exit_time = server.await_program()
+        server.await_tool()
         if tool == "nsys":
             run(["nsys", "stats", "trace.nsys-rep"], server.path)
         print_row(tool, [f"{time.perf_counter() - exit_time:.3f}"])
@@ -140,10 +138,12 @@ def main():
     parser.add_argument("--loops", nargs="+", choices=LOOPS, default=LOOPS)
     tools = (*CLOCKS, "nsys")
     parser.add_argument("--tools", nargs="+", choices=tools, default=tools)
-    parser.add_argument("--runs", type=int, default=3, help="processes for each tool")
-    parser.add_argument("--passes", type=int, default=7, help="of each workload in a process")
+    parser.add_argument("--runs", type=int, default=5, help="processes for each tool")
+    parser.add_argument("--passes", type=int, default=3, help="of each workload in a process")
     options = parser.parse_args()
 
+    # More would still be spinning when the next process has its turn.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "4")
     print(run(["nvidia-smi", "--query-gpu=name,driver_version", "--format=csv,noheader"]).stdout)
     print("Figures are medians, with their quartiles in brackets.")
     for name in options.parts:

@@ -35,37 +35,33 @@ class Server:
                 [*prefix_for(tool), *command], cwd=self.path, stdout=log, stderr=log
             )
 
-    def ask(self, workload, processor=0):
+    def time(self, workload, processor=0):
         os.write(self.requests, f"{workload} {processor}\n".encode())
-
-    def answer(self):
         while not select.select([self.answers], [], [], 1)[0]:
             assert self.process.poll() is None, (self.path / "log").read_text()
         seconds, kilobytes, pid = os.read(self.answers, 256).split()
         self.megabytes, self.pid = int(kilobytes) / 1000, int(pid)
         return float(seconds)
 
-    def time(self, workload, processor=0):
-        self.ask(workload, processor)
-        return self.answer()
-
-    def end_program(self):
-        """Gives the time of its exit, which its tool may outlast."""
-        program = os.pidfd_open(self.pid)
+    def dismiss(self):
+        self.program = os.pidfd_open(self.pid)
         os.close(self.requests)
-        select.select([program], [], [])
-        os.close(program)
-        os.close(self.answers)
+
+    def await_program(self):
+        """Gives the time of its exit, which its tool may outlast."""
+        select.select([self.program], [], [])
         return time.perf_counter()
 
-    def end_tool(self):
+    def await_tool(self):
         """Gives the bytes of its trace."""
         assert self.process.wait() == 0, (self.path / "log").read_text()
+        os.close(self.program)
+        os.close(self.answers)
         traces = [file for file in self.path.iterdir() if file.suffix in (".gtrace", ".nsys-rep")]
         return sum(file.stat().st_size for file in traces)
 
 
 def end_all(servers):
     for server in servers:
-        server.end_program()
-    return [server.end_tool() for server in servers]
+        server.dismiss()
+    return [server.await_tool() for server in servers]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import torch
 
-STEPS = 40
+STEPS = 20
 
 torch.manual_seed(0)
 layers = [part for _ in range(4) for part in (torch.nn.Linear(256, 256), torch.nn.ReLU())]
@@ -27,12 +27,20 @@ def train(steps):
     return (time.perf_counter() - start) / steps
 
 
+def bind(processors):
+    """The backward pass has a thread of its own, which takes turns with this one."""
+    os.sched_setaffinity(0, processors)
+    for thread in Path("/proc/self/task").iterdir():
+        if (thread / "comm").read_text().startswith("pt_autograd"):
+            os.sched_setaffinity(int(thread.name), processors)
+
+
 with Path("requests").open() as requests, Path("answers").open("w") as answers:
     for request in requests:
         train(2)
         everywhere = os.sched_getaffinity(0)
-        os.sched_setaffinity(0, {int(request.split()[1])})
+        bind({int(request.split()[1])})
         seconds = train(STEPS)
-        os.sched_setaffinity(0, everywhere)
+        bind(everywhere)
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
         print(seconds, peak, os.getpid(), file=answers, flush=True)

@@ -14,7 +14,7 @@ from tests.standin.machines import dumped_calls
 CUPTI = {"GPUTRACE_CLOCK": "cupti"}
 
 
-@pytest.mark.parametrize("program", ["blas", "kernels", "magma_solvers lu", "with_torch"])
+@pytest.mark.parametrize("program", ["legacy_blas", "kernels", "magma_solvers lu", "with_torch"])
 def test_every_piece_is_exact(program, tmp_path):
     command = command_for(program)
     report = trace_and_compare(command, tmp_path, **CUPTI)
