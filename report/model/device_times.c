@@ -58,8 +58,8 @@ double device_times_unclaimed(struct device_times *times)
     return excesses_unclaimed(&times->excesses);
 }
 
-static bool find_exact(struct work_cursor *cursor, const struct call_reader *reader,
-                       struct device_time *time)
+__attribute__((noinline)) static bool
+find_exact(struct work_cursor *cursor, const struct call_reader *reader, struct device_time *time)
 {
     const struct named_activity *parts;
     uint64_t correlation = call_reader_peek_exit(reader, &(struct capture){0}).result;

@@ -33,8 +33,9 @@ double excesses_unclaimed(struct excesses *excesses)
     return excesses->unclaimed;
 }
 
-struct share excesses_share_out(struct excesses *excesses, uint64_t entered, uint32_t number,
-                                const struct work_class *class)
+__attribute__((noinline)) struct share excesses_share_out(struct excesses *excesses,
+                                                          uint64_t entered, uint32_t number,
+                                                          const struct work_class *class)
 {
     const struct excess *excess = &excesses->current;
     while (entered > excess->until)

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-static void add_with_callers(struct graph *graph, const struct call *innermost)
+__attribute__((noinline)) static void add_with_callers(struct graph *graph,
+                                                       const struct call *innermost)
 {
     size_t count = 0;
     for (const struct call *call = innermost; call; call = call->parent)
@@ -64,8 +65,8 @@ static void finish(struct call *call, const struct call_visitor *visitor)
         device_cost_add(&call->parent->device, &call->device);
 }
 
-static void visit_replayed(const GArray *all, struct call *launch,
-                           const struct call_visitor *visitor)
+__attribute__((noinline)) static void visit_replayed(const GArray *all, struct call *launch,
+                                                     const struct call_visitor *visitor)
 {
     g_autofree struct call *open = g_new(struct call, MAX_GRAPH_DEPTH);
     size_t depth = 0;

@@ -2,7 +2,6 @@
 
 #include <glib.h>
 #include <math.h>
-#include <stdlib.h>
 
 enum { STEP_BITS = 6, STEPS_PER_OCTAVE = 1 << STEP_BITS };
 
@@ -64,10 +63,20 @@ void histogram_add(struct histogram *histogram, uint64_t value)
     histogram->most = MAX(histogram->most, value);
 }
 
-static int compare_values(const void *left, const void *right)
+/* Counting takes no branch, and for so few values is several times quicker than sorting. */
+static uint64_t kept_at_rank(const struct histogram *histogram, uint64_t rank)
 {
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
+    uint64_t least = histogram->least, most = histogram->most;
+    for (const uint64_t *value = histogram->kept; value < histogram->kept + histogram->count;
+         value++) {
+        if (*value < least || *value >= most)
+            continue;
+        uint64_t not_above = 0;
+        for (size_t i = 0; i < histogram->count; i++)
+            not_above += histogram->kept[i] <= *value;
+        *(not_above >= rank ? &most : &least) = *value + (not_above < rank);
+    }
+    return most;
 }
 
 double histogram_quantile(const struct histogram *histogram, double share)
@@ -79,10 +88,8 @@ double histogram_quantile(const struct histogram *histogram, double share)
         return (double)histogram->most;
     if (rank <= 1)
         return (double)histogram->least;
-    if (histogram->kept) {
-        qsort(histogram->kept, histogram->count, sizeof *histogram->kept, compare_values);
-        return (double)histogram->kept[rank - 1];
-    }
+    if (histogram->kept)
+        return (double)kept_at_rank(histogram, rank);
     uint32_t index = 0;
     for (uint64_t seen = 0; (seen += histogram->buckets[index]) < rank;)
         index++;

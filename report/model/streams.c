@@ -72,7 +72,8 @@ void streams_add(struct streams *streams, const struct node *node, uint64_t hand
     stream->origin = origin;
 }
 
-static struct stream *add_unmade(struct streams *streams, uint64_t handle, uint64_t key)
+__attribute__((noinline)) static struct stream *add_unmade(struct streams *streams, uint64_t handle,
+                                                           uint64_t key)
 {
     if (handle > PER_THREAD)
         return add(streams, streams->by_handle, key, "0x%" PRIx64, handle);

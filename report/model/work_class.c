@@ -162,7 +162,7 @@ static double deviation_of(struct sums sums)
     return sums.count > 1 ? sqrt(variance) : NAN;
 }
 
-static void settle(struct work_class *class)
+__attribute__((noinline)) static void settle(struct work_class *class)
 {
     /* The oldest is usually the class's first, which may have run cold. */
     const double *certain = (const void *)class->certain->data;
