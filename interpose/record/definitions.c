@@ -8,7 +8,7 @@
 enum {
     /* A call may bring a new frame and its code for each level, and four other entries. */
     MOST_NEW_ENTRIES = 2 * (MAX_STACK_FRAMES + MAX_PYTHON_FRAMES) + 4,
-    MOST_NEW_WORDS = 3 * MOST_NEW_ENTRIES + NODE_KEY_HEAD + CATALOGUE_MAX_FIELDS,
+    MOST_NEW_WORDS = 2 * MOST_NEW_ENTRIES + 2 + NODE_KEY_HEAD + CATALOGUE_MAX_FIELDS,
 };
 
 static _Atomic uint64_t generation;
@@ -169,17 +169,33 @@ static uint32_t define_kernel(struct definitions *definitions, void *kernel)
     return finish(definitions, entry, put_text(out, name ? name : ""));
 }
 
-/* A new node starts from the varying arguments of the last like it, which are mostly near. */
-static uint32_t inherit(struct definitions *definitions, struct interned *node, size_t count)
+static uint8_t *put_node(struct definitions *definitions, const struct binding *binding,
+                         const struct node_setting *setting, uint32_t python,
+                         const struct interned *node)
 {
-    const uint64_t key[] = {node->words[0] ^ RECORD_NODE, (uint32_t)node->words[1]};
-    uint64_t *last = intern(&definitions->table, key, 2, 1)->words + 2;
-    const struct interned *sibling = (const void *)*last;
-    *last = (uintptr_t)node;
-    if (!sibling)
-        return 0;
-    memcpy(node->words + node->key_size, sibling->words + node->key_size, count * sizeof *key);
-    return sibling->id;
+    uint32_t function = define_function(definitions, binding);
+    uint32_t kernel = setting->kernel ? define_kernel(definitions, setting->kernel) : 0;
+    uint8_t *out = writer_start_typed(definitions->writer, RECORD_NODE,
+                                      (5 + (size_t)node->key_size) * MAX_NUMBER_SIZE);
+    out = put_number(put_number(put_number(out, function), setting->frame), python);
+    out = put_number(put_number(out, kernel), setting->work_class);
+    for (size_t i = NODE_KEY_HEAD; i < node->key_size; i++)
+        out = put_signed(out, (int64_t)node->words[i]);
+    return out;
+}
+
+/* Where shapes keep changing, most of a new node is as in the last one from that place. */
+static uint8_t *put_sibling(struct definitions *definitions, const struct interned *elder,
+                            struct interned *node, uint32_t work_class, size_t varying_count)
+{
+    size_t size = node->key_size;
+    uint8_t *out =
+        writer_start_typed(definitions->writer, RECORD_SIBLING, (2 + size) * MAX_NUMBER_SIZE);
+    out = put_number(put_number(out, definitions->table.count - elder->id), work_class);
+    for (size_t i = NODE_KEY_HEAD; i < size; i++)
+        out = put_signed(out, (int64_t)(node->words[i] - elder->words[i]));
+    memcpy(node->words + size, elder->words + size, varying_count * sizeof *node->words);
+    return out;
 }
 
 struct interned *define_node(struct definitions *definitions, const struct binding *binding,
@@ -195,14 +211,13 @@ struct interned *define_node(struct definitions *definitions, const struct bindi
     if (node->id)
         return node;
 
-    uint32_t function = define_function(definitions, binding);
-    uint32_t kernel = setting->kernel ? define_kernel(definitions, setting->kernel) : 0;
-    uint8_t *out =
-        writer_start_typed(definitions->writer, RECORD_NODE, (6 + shape_count) * MAX_NUMBER_SIZE);
-    out = put_number(put_number(put_number(out, function), setting->frame), python);
-    out = put_number(put_number(out, kernel), setting->work_class);
-    for (size_t i = 0; i < shape_count; i++)
-        out = put_signed(out, (int64_t)arguments->key[NODE_KEY_HEAD + i]);
-    finish(definitions, node, put_number(out, inherit(definitions, node, varying_count)));
+    const uint64_t place[] = {node->words[0] ^ RECORD_NODE ^ RECORD_SIBLING,
+                              (uint32_t)node->words[1], (uintptr_t)setting->kernel};
+    struct interned *family = intern(&definitions->table, place, 3, 1);
+    const struct interned *elder = (const void *)family->words[3];
+    family->words[3] = (uintptr_t)node;
+    finish(definitions, node,
+           elder ? put_sibling(definitions, elder, node, setting->work_class, varying_count)
+                 : put_node(definitions, binding, setting, python, node));
     return node;
 }

@@ -2,7 +2,7 @@
 
 #include "report/model/sieve.h"
 
-enum { MEMO_SLOT = 0 };
+enum { MEMO_SLOT = 0, GUESSES = 1 << 17, CACHE_LINE = 64 };
 
 struct folding {
     const struct query *query;
@@ -10,12 +10,18 @@ struct folding {
     struct sieve *sieve;
     GPtrArray *rows;
     GHashTable *by_key;
+    struct row **guesses; /* by shape: the last row of it; NULL unless the view goes by shape */
 };
 
 struct folding *folding_new(const struct query *query, struct sites *sites, GPtrArray *rows)
 {
-    const struct folding folding = {query, sites, sieve_new(query, sites), rows,
-                                    g_hash_table_new(row_key_hash, row_key_equal)};
+    const struct folding folding = {query,
+                                    sites,
+                                    sieve_new(query, sites),
+                                    rows,
+                                    g_hash_table_new(row_key_hash, row_key_equal),
+                                    query_has(query, ASPECT_SHAPE) ? g_new0(struct row *, GUESSES)
+                                                                   : NULL};
     return g_memdup2(&folding, sizeof folding);
 }
 
@@ -23,6 +29,7 @@ void folding_free(struct folding *folding)
 {
     sieve_free(folding->sieve);
     g_hash_table_unref(folding->by_key);
+    g_free((void *)folding->guesses);
     g_free(folding);
 }
 
@@ -42,12 +49,26 @@ static struct row *row_for(struct folding *folding, const struct call *call,
         g_hash_table_add(folding->by_key, row);
         g_ptr_array_add(folding->rows, row);
     }
+    if (folding->guesses)
+        folding->guesses[key->shape_hash % GUESSES] = row;
     if (call->meaning)
         call->meaning->memos[MEMO_SLOT] = row;
     return row;
 }
 
-void folding_enter(struct folding *folding, struct call *call)
+/* Rows of ever-changing shapes are far out of the cache. One can be fetched while its call lasts.
+ */
+static void guess_row(const struct folding *folding, const struct call *call)
+{
+    if (!call->meaning || call->meaning->memos[MEMO_SLOT])
+        return;
+    const char *row = call->meaning->memos[MEMO_SLOT] =
+        folding->guesses[call->shape->hash % GUESSES];
+    for (size_t offset = 0; row && offset < sizeof(struct row); offset += CACHE_LINE)
+        __builtin_prefetch(row + offset, 1);
+}
+
+static void find_branch(struct folding *folding, struct call *call)
 {
     const struct row *parent = call->parent ? call->parent->tag : NULL;
     if (!sieve_passes_call(folding->sieve, call, true))
@@ -55,6 +76,14 @@ void folding_enter(struct folding *folding, struct call *call)
     struct row_key key = row_key_of(call, folding->query->aspects, folding->sites);
     key.parent = parent;
     call->tag = row_for(folding, call, &key);
+}
+
+void folding_enter(struct folding *folding, struct call *call)
+{
+    if (folding->guesses)
+        guess_row(folding, call);
+    else
+        find_branch(folding, call);
 }
 
 static bool is_wanted(struct folding *folding, const struct call *call)

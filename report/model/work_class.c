@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "schema/calls/vocabulary.h"
+
 enum {
     /* How many of the latest certain samples stand in where none was drawn at random */
     RECENT_SAMPLES = 32,
@@ -22,6 +24,7 @@ struct work_class {
     GArray *certain; /* the latest of those that were bound to be taken */
     GArray *bounded; /* and of those that gave only a bound */
     double count, overlapped, gap;
+    bool is_copy;
     struct {
         double count, sum, least;
     } after_other_engine;
@@ -98,6 +101,7 @@ void work_class_add(struct work_class *class, const struct sample *sample)
     double time = best_guess(duration);
     class->count++;
     class->gap = (double)sample->gap;
+    class->is_copy = sample->role == ROLE_COPY;
     class->estimate.device = sample->device;
     if (sample->marks & SAMPLE_IS_RARITY) {
         add_rarity(class, time);
@@ -122,13 +126,13 @@ void work_class_note_overlap(struct work_class *class)
     class->overlapped++;
 }
 
-/* The delay only ever adds, so the quickest sample had next to none. */
+/* The delay only ever adds, so the quickest sample had next to none. But half of a copy's spread is
+ * its own. */
 double work_class_engine_delay(const struct work_class *class)
 {
     __auto_type seen = &class->after_other_engine;
-    return seen->count
-               ? fmin(seen->sum / seen->count - seen->least, ENGINE_DELAY_GAPS * class->gap / 2)
-               : 0;
+    double spread = seen->count ? seen->sum / seen->count - seen->least : 0;
+    return fmin(spread, ENGINE_DELAY_GAPS * class->gap / 2) / (class->is_copy ? 2 : 1);
 }
 
 bool work_class_has_rarities(const struct work_class *class)

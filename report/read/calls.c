@@ -98,6 +98,16 @@ static const struct python_frame *read_python_frame(const struct call_reader *re
     return is_valid && frame.code ? dictionary_python_frame(reader->dictionary, frame) : NULL;
 }
 
+static struct node *new_node(const struct call_reader *reader, const struct function *function)
+{
+    return allocate(reader->arena, sizeof(struct node) + function->field_count * sizeof(uint64_t));
+}
+
+static uint64_t take_if_shape(struct span *in, const struct field *field)
+{
+    return field->use == USE_SHAPE ? (uint64_t)take_signed(in) : 0;
+}
+
 static struct node *read_node(const struct call_reader *reader, struct span in)
 {
     bool is_valid = true;
@@ -108,38 +118,54 @@ static struct node *read_node(const struct call_reader *reader, struct span in)
     uint64_t work_class = take_number(&in);
     if (!is_valid || !function || work_class >= MAX_WORK_CLASSES)
         return NULL;
-    struct node *node =
-        allocate(reader->arena, sizeof *node + function->field_count * sizeof *node->values);
+    struct node *node = new_node(reader, function);
     *node =
         (struct node){function, frame, python, kernel, (uint32_t)work_class, reader->arena, NULL};
     for (size_t i = 0; i < function->field_count; i++)
-        node->values[i] = function->fields[i].use == USE_SHAPE ? (uint64_t)take_signed(&in) : 0;
-    const struct node *sibling = take_reference(reader, &in, RECORD_NODE, &is_valid);
-    if (!is_valid || (sibling && sibling->function != function))
+        node->values[i] = take_if_shape(&in, &function->fields[i]);
+    return node;
+}
+
+static struct node *read_sibling(const struct call_reader *reader, struct span in)
+{
+    uint64_t back = take_number(&in), work_class = take_number(&in);
+    size_t count = reader->definitions->len;
+    const struct definition *all = (const void *)reader->definitions->data;
+    if (back >= count || all[count - 1 - back].type != RECORD_NODE ||
+        work_class >= MAX_WORK_CLASSES)
         return NULL;
-    for (size_t i = 0; sibling && i < function->varying_count; i++)
-        node->values[function->varying[i]] = sibling->values[function->varying[i]];
+    const struct node *elder = all[count - 1 - back].object;
+    const struct function *function = elder->function;
+    struct node *node = new_node(reader, function);
+    *node = *elder;
+    node->work_class = (uint32_t)work_class;
+    node->memo = NULL;
+    for (size_t i = 0; i < function->field_count; i++)
+        node->values[i] = elder->values[i] + take_if_shape(&in, &function->fields[i]);
     return node;
 }
 
 /* Out of line, so that the far commoner steps keep their record in registers */
-__attribute__((noinline)) static bool define(struct call_reader *reader, struct record record)
+__attribute__((noinline)) static bool define(struct call_reader *reader, uint64_t type,
+                                             struct span body)
 {
     const void *object;
     if (reader->definitions->len == MAX_DEFINITIONS)
         return false;
-    switch (record.type) {
-    case RECORD_FUNCTION: object = dictionary_function(reader->dictionary, record.body); break;
-    case RECORD_MODULE: object = dictionary_module(reader->dictionary, record.body); break;
-    case RECORD_FRAME: object = read_frame(reader, record.body); break;
-    case RECORD_KERNEL: object = take_name(&record.body); break;
-    case RECORD_PYTHON_CODE:
-        object = dictionary_python_code(reader->dictionary, record.body);
+    switch (type) {
+    case RECORD_FUNCTION: object = dictionary_function(reader->dictionary, body); break;
+    case RECORD_MODULE: object = dictionary_module(reader->dictionary, body); break;
+    case RECORD_FRAME: object = read_frame(reader, body); break;
+    case RECORD_KERNEL: object = take_name(&body); break;
+    case RECORD_PYTHON_CODE: object = dictionary_python_code(reader->dictionary, body); break;
+    case RECORD_PYTHON_FRAME: object = read_python_frame(reader, body); break;
+    case RECORD_SIBLING:
+        object = read_sibling(reader, body);
+        type = RECORD_NODE;
         break;
-    case RECORD_PYTHON_FRAME: object = read_python_frame(reader, record.body); break;
-    default: object = read_node(reader, record.body); break;
+    default: object = read_node(reader, body); break;
     }
-    const struct definition definition = {(enum record_type)record.type, (void *)object};
+    const struct definition definition = {(enum record_type)type, (void *)object};
     if (object)
         g_array_append_val(reader->definitions, definition);
     return object;
@@ -209,8 +235,9 @@ void call_reader_next(struct call_reader *reader, struct step *step)
         if (is_step(&record)) {
             if ((is_valid = read_step(reader, &record, step)))
                 return;
-        } else if (record.type >= RECORD_FUNCTION && record.type <= RECORD_NODE) {
-            is_valid = define(reader, record);
+        } else if ((record.type >= RECORD_FUNCTION && record.type <= RECORD_NODE) ||
+                   record.type == RECORD_SIBLING) {
+            is_valid = define(reader, record.type, record.body);
         } else if (record.type == RECORD_FORGET) {
             g_array_set_size(reader->definitions, 0);
             release(reader->arena);

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { FEWEST_CHUNKS = 2048 };
+enum { FEWEST_CHUNKS = 1024 };
 
 static struct {
     uint64_t total; /* 0 while nothing is shown */

@@ -56,4 +56,5 @@ enum record_type {
     RECORD_EXCESS,
     RECORD_ACTIVITY,
     RECORD_OTHER_CLOCK,
+    RECORD_SIBLING,
 };

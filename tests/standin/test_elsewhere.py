@@ -81,12 +81,13 @@ def test_sealed_run_needs_no_other_file(program, tmp_path):
 
 
 def test_long_work_shows_progress_on_a_terminal_only(tmp_path):
-    run([BUILD / "tests" / "bench" / "calls", "shapes", "2"], tmp_path, LD_PRELOAD=PRELOAD)
+    run([BUILD / "tests" / "bench" / "calls", "shapes", "3"], tmp_path, LD_PRELOAD=PRELOAD)
     assert gputrace("report", tmp_path).stderr == ""
     terminal, follower = pty.openpty()
     subprocess.run(
         [GPUTRACE, "report", tmp_path], stdout=subprocess.PIPE, stderr=follower, check=True
     )
+    os.close(follower)
     shown = os.read(terminal, 1 << 16)
     assert b"reading 50%" in shown
     assert shown.endswith(b"\r\x1b[K")

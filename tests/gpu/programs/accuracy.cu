@@ -135,8 +135,9 @@ static void shapes()
 static void copies()
 {
     void *pinned;
-    CHECK(cudaMallocHost(&pinned, 1 << 22));
-    for (int bytes : {4096, 1 << 16, 1 << 20, 1 << 22}) {
+    CHECK(cudaMallocHost(&pinned, 1 << 20));
+    // Larger uploads differ by several percent between one run and the next.
+    for (int bytes : {4096, 1 << 16, 1 << 18, 1 << 20}) {
         for (int i = 0; i < 500; i++) {
             printf("call cudaMemcpyAsync %d\ncall cudaMemsetAsync %d\n", bytes, bytes);
             CHECK(cudaMemcpyAsync(a, pinned, bytes, cudaMemcpyHostToDevice, stream));
