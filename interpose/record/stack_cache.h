@@ -4,7 +4,7 @@
 #include "interpose/record/unwind.h"
 #include "schema/hash.h"
 
-enum { STACK_CACHE_BUCKETS = 2048, STACK_CACHE_WORDS = 56 * 1024 };
+enum { STACK_CACHE_BUCKETS = 2048, STACK_CACHE_WORDS = 48 * 1024 };
 
 struct site {
     uint32_t frame; /* the definition of its innermost frame, or 0 */

@@ -81,8 +81,8 @@ find_exact(struct work_cursor *cursor, const struct call_reader *reader, struct 
     return true;
 }
 
-static struct device_time measured_time(const struct measurement *measured,
-                                        const struct work_class *class, double gap)
+__attribute__((noinline)) static struct device_time
+measured_time(const struct measurement *measured, const struct work_class *class, double gap)
 {
     double seen = best_guess(measured->duration), error = gap;
     if (measured->duration.is_bound) {

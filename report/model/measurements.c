@@ -98,7 +98,7 @@ static void enqueue(struct queue *queue, const struct sample *sample, bool is_ov
     g_array_append_val(all, measurement);
 }
 
-__attribute__((noinline)) static void read_batch(struct measurements *measurements)
+static void read_batch(struct measurements *measurements)
 {
     const GArray *batch = sample_reader_next(measurements->reader);
     for (size_t i = 0; i < batch->len; i++) {
@@ -107,6 +107,12 @@ __attribute__((noinline)) static void read_batch(struct measurements *measuremen
         if (sample->writer < measurements->writer_count)
             enqueue(&measurements->queues[sample->writer], sample, is_overlapped);
     }
+}
+
+__attribute__((noinline)) static void read_until(struct measurements *measurements, uint64_t time)
+{
+    while (horizons_advance(&measurements->horizons, time))
+        read_batch(measurements);
 }
 
 static int compare_ordinals(const void *left, const void *right)
@@ -118,8 +124,8 @@ static int compare_ordinals(const void *left, const void *right)
 const struct measurement *measurements_find(struct measurements *measurements, size_t writer,
                                             uint64_t ordinal, uint64_t entered)
 {
-    while (horizons_advance(&measurements->horizons, entered))
-        read_batch(measurements);
+    if (entered >= measurements->horizons.next)
+        read_until(measurements, entered);
     struct queue *queue = &measurements->queues[writer];
     GArray *all = queue->measurements;
     if (!all || queue->next == all->len)

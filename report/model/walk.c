@@ -47,7 +47,8 @@ static void announce(const struct walk *walk, const struct lane *lane, struct ca
         walk->visitor->enter(walk->visitor->data, call);
 }
 
-static void leave(struct walk *walk, struct nest *nest, const struct step *step)
+static inline __attribute__((always_inline)) void leave(struct walk *walk, struct nest *nest,
+                                                        const struct step *step)
 {
     struct call *call = &nest->calls[--nest->depth];
     bill_exit(walk->billing, &nest->account, call, step);

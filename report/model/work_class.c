@@ -30,8 +30,7 @@ struct work_class {
     } after_other_engine;
     double shortest_rarity, longest_rarity;
     /* Once it is settled */
-    double delay; /* that its cards include */
-    const GArray *deck;
+    GArray *deck;
     size_t next_card;
     struct estimate estimate;
 };
@@ -182,9 +181,12 @@ __attribute__((noinline)) static void settle(struct work_class *class)
     if (isnan(deviation))
         deviation = mean / 2;
     double delayed_share = class->after_other_engine.count / class->count;
-    class->delay =
+    double delay =
         fmin(delayed_share * work_class_engine_delay(class), fmax(mean - class->gap / 2, 0));
-    class->estimate.mean = mean - class->delay;
+    double *cards = (void *)class->deck->data;
+    for (size_t i = 0; i < class->deck->len; i++)
+        cards[i] = MAX(cards[i] - delay, cards[i] / 4);
+    class->estimate.mean = mean - delay;
     class->estimate.error =
         class->deck == class->bounded ? mean : 2 * deviation / sqrt(effective_count(sums));
     class->estimate.error += delayed_share * class->gap;
@@ -197,7 +199,6 @@ const struct estimate *work_class_estimate(struct work_class *class)
         settle(class);
     if (++class->next_card >= class->deck->len)
         class->next_card = 0;
-    double card = g_array_index(class->deck, double, class->next_card);
-    class->estimate.typical = MAX(card - class->delay, card / 4);
+    class->estimate.typical = g_array_index(class->deck, double, class->next_card);
     return &class->estimate;
 }
