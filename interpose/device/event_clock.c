@@ -1,6 +1,7 @@
 #include "interpose/device/event_clock.h"
 
 #include <stdatomic.h>
+#include <sys/resource.h>
 
 #include "interpose/device/collector.h"
 #include "interpose/device/pool.h"
@@ -19,9 +20,19 @@ static struct {
 static __thread struct {
     struct draws draws;
     struct stretch stretch;
+    long preemptions;
     bool is_small_copy;                /* its latest work */
     uint8_t roles[REMEMBERED_STREAMS]; /* of each stream's latest work */
 } thread __attribute__((tls_model("initial-exec")));
+
+/* Since it last asked */
+static bool was_preempted(void)
+{
+    struct rusage usage = {0};
+    long before = thread.preemptions;
+    getrusage(RUSAGE_THREAD, &usage);
+    return (thread.preemptions = usage.ru_nivcsw) != before;
+}
 
 /* The same for one stream in all threads */
 static uint64_t stream_hash(const struct work *work)
@@ -75,6 +86,8 @@ struct timing *event_clock_start(const struct work *work, bool may_skip, uint64_
 
     uint64_t pause = *now > before ? *now - before : 0;
     uint32_t period = may_skip ? sampler_draw(work->work_class, pause, &thread.draws) : 1;
+    if (period > 1)
+        was_preempted();
     struct timing *timing = period ? begin_timing(work, now) : NULL;
     if (!timing) {
         stretch_add(&thread.stretch, work->work_class, *now);
@@ -107,6 +120,7 @@ __attribute__((noinline)) static void submit_late_return(struct stay stay)
     if (!timing)
         return;
     thread.stretch.free_at = MAX(thread.stretch.free_at, stay.entered);
+    thread.stretch.was_preempted = was_preempted();
     timing->is_wait = true;
     timing->stretch = stretch_close(&thread.stretch, stay.returned);
     pool_submit(timing);

@@ -21,7 +21,8 @@ static bool find_excess(const struct progress *progress, const struct stretch *s
                               .until = stretch->until,
                               .time = seen - expected,
                               .error = stretch->work / 4,
-                              .has_suspect = stretch->has_suspect};
+                              .has_suspect = stretch->has_suspect,
+                              .was_preempted = stretch->was_preempted};
     if (!stretch->has_suspect)
         sampler_search();
     return true;

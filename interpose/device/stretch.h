@@ -20,6 +20,7 @@ struct stretch {
     uint32_t only_class; /* 0 if it has several */
     bool is_clear;    /* one thread gave it all to one stream, and nothing else could hold it up */
     bool has_suspect; /* a class that is known to have rarities */
+    bool was_preempted; /* the thread, perhaps in the wait that closed it */
 };
 
 static inline void stretch_add(struct stretch *stretch, uint32_t work_class, uint64_t now)

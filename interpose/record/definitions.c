@@ -21,13 +21,16 @@ void definitions_expire_all(void)
 bool definitions_prepare(struct definitions *definitions)
 {
     uint64_t current = atomic_load_explicit(&generation, memory_order_relaxed);
-    if (definitions->generation == current && stack_cache_has_room(&definitions->stacks) &&
-        intern_has_room(&definitions->table, MOST_NEW_ENTRIES, MOST_NEW_WORDS))
+    bool keeps_table = definitions->generation == current &&
+                       intern_has_room(&definitions->table, MOST_NEW_ENTRIES, MOST_NEW_WORDS);
+    if (keeps_table && stack_cache_has_room(&definitions->stacks))
         return true;
-    definitions->generation = current;
-    intern_clear(&definitions->table);
     stack_cache_clear(&definitions->stacks);
-    writer_mark(definitions->writer, RECORD_FORGET);
+    if (!keeps_table) {
+        definitions->generation = current;
+        intern_clear(&definitions->table);
+        writer_mark(definitions->writer, RECORD_FORGET);
+    }
     return false;
 }
 

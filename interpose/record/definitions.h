@@ -20,7 +20,7 @@ struct definitions {
     char path[PATH_MAX];
 };
 
-/* Call it before each call's definitions. False if it forgot all earlier ones, to make room. */
+/* Call it before each call's definitions. False if it forgot nodes or stacks, to make room. */
 bool definitions_prepare(struct definitions *definitions);
 
 /* `boundary` is as for unwind(). `cached` is set to how the stack can be known again, or NULL. */

@@ -76,7 +76,7 @@ static int compare(const void *left, const void *right)
     return (a->node > b->node) - (a->node < b->node);
 }
 
-static const struct named_activity *at(const struct activities *activities, size_t index)
+static struct named_activity *at(const struct activities *activities, size_t index)
 {
     return &g_array_index(activities->window, struct named_activity, index);
 }
@@ -107,15 +107,16 @@ static void read_until(struct activities *activities, uint64_t correlation)
             uint64_t kernel = activities->last.kernel - 1;
             const struct named_activity named = {
                 activities->last,
-                kernel < activities->kernels->len ? activities->kernels->pdata[kernel] : NULL};
+                kernel < activities->kernels->len ? activities->kernels->pdata[kernel] : NULL,
+                false};
             if (named.activity.correlation &&
                 named.activity.role - ROLE_KERNEL <= ROLE_MEMSET - ROLE_KERNEL)
                 g_array_append_val(window, named);
         }
     }
     if (window->len)
-        qsort((void *)at(activities, unsorted), window->len - unsorted,
-              sizeof(struct named_activity), compare);
+        qsort(at(activities, unsorted), window->len - unsorted, sizeof(struct named_activity),
+              compare);
     activities->cursor = 0;
 }
 
@@ -128,8 +129,9 @@ size_t activities_find(struct activities *activities, uint64_t correlation,
     if (first == size || at(activities, first)->activity.correlation != correlation)
         first = search(activities, correlation);
     size_t end = first;
-    while (end < size && at(activities, end)->activity.correlation == correlation)
-        end++;
+    while (end < size && at(activities, end)->activity.correlation == correlation &&
+           !at(activities, end)->was_found)
+        at(activities, end++)->was_found = true;
     *found = first < end ? at(activities, first) : NULL;
     activities->cursor = end;
     return end - first;

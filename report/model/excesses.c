@@ -44,7 +44,7 @@ __attribute__((noinline)) struct share excesses_share_out(struct excesses *exces
         return (struct share){0};
     double time = (double)excess->time;
     bool is_suspect = excess->work_class == number || work_class_was_as_long(class, time);
-    if (is_suspect && !excesses->is_claimed) {
+    if (is_suspect && !excesses->is_claimed && !excess->was_preempted) {
         excesses->is_claimed = true;
         return (struct share){time, (double)excess->error};
     }

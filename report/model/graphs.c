@@ -11,6 +11,9 @@ struct graph {
     GArray *calls; /* shared with its copies; only ever appended to */
     size_t count;
     uint64_t open_capture;
+    /* Of the last chain, whose outer calls the next may share */
+    size_t open_count;
+    uint64_t open_starts[MAX_GRAPH_DEPTH];
 };
 
 struct graphs {
@@ -71,6 +74,7 @@ static void copy_calls(struct graphs *graphs, struct graph *graph, const struct 
         g_array_append_val(graph->calls, call);
     }
     graph->count += count;
+    graph->open_count = 0;
 }
 
 static struct graph *to_change(struct graphs *graphs, uint64_t handle)
@@ -134,21 +138,15 @@ struct graph *graphs_learn(struct graphs *graphs, const struct node *node, struc
     return NULL;
 }
 
-/* Whether the last call that it has at that depth is this one */
-static bool has_open(const struct graph *graph, const struct graph_call *call)
-{
-    for (size_t i = graph->count; i-- && call_at(graph, i)->start >= call->start;)
-        if (call_at(graph, i)->depth <= call->depth)
-            return call_at(graph, i)->start == call->start && call_at(graph, i)->name == call->name;
-    return false;
-}
-
 void graph_add(struct graph *graph, const struct graph_call *chain, size_t count)
 {
     size_t known = 0;
-    while (known + 1 < count && has_open(graph, &chain[known]))
+    while (known + 1 < MIN(count, graph->open_count) &&
+           graph->open_starts[known] == chain[known].start)
         known++;
     graph->count = g_array_append_vals(graph->calls, chain + known, (guint)(count - known))->len;
+    for (graph->open_count = count; known < count; known++)
+        graph->open_starts[known] = chain[known].start;
 }
 
 static bool is_its_work(const struct graph_call *call, const struct named_activity *part)

@@ -101,9 +101,10 @@ void remark_on_gaps(struct summary *summary, struct run *run, const struct gaps 
         run_note(run, "Device times were not recorded (" SETTING_CLOCK "=none).");
     }
     if (gaps->unclaimed_time > 0.03 * gaps->device_time)
-        run_note(run,
-                 "Short work finished %.3g ms later than its samples explain; --clock events times "
-                 "all of it.",
-                 gaps->unclaimed_time / 1e6);
+        run_note(
+            run,
+            "Short work seemed to end %.3g ms later than its samples explain; --clock events times "
+            "all of it.",
+            gaps->unclaimed_time / 1e6);
     remark_on_sites(summary, run);
 }

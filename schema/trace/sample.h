@@ -40,8 +40,9 @@ struct excess {
     uint64_t until;
     uint64_t time;
     uint64_t error;
-    uint64_t work_class;  /* that it was all of, if the device itself showed it; else 0 */
-    uint64_t has_suspect; /* some of it is of a class that was known to have rarities */
+    uint64_t work_class;    /* that it was all of, if the device itself showed it; else 0 */
+    uint64_t has_suspect;   /* some of it is of a class that was known to have rarities */
+    uint64_t was_preempted; /* only a late return from a wait showed it, which that may explain */
 };
 
 uint8_t *put_sample(uint8_t *out, const struct sample *sample);

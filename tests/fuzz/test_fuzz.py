@@ -5,7 +5,7 @@ import struct
 import subprocess
 
 from tests.harness import BUILD, gputrace
-from tests.report.traces import BLAS, CHUNK, HEADER, MAGMA_CG, RATES
+from tests.report.traces import BLAS, CHUNK, GRAPHS, HEADER, MAGMA_CG, RATES
 
 
 def as_input(data, most):
@@ -20,7 +20,7 @@ def as_input(data, most):
 def test_no_input_crashes_hangs_or_fills_the_memory(tmp_path):
     corpus = tmp_path / "corpus"
     corpus.mkdir()
-    for trace in (BLAS, MAGMA_CG, RATES):
+    for trace in (BLAS, GRAPHS, MAGMA_CG, RATES):
         for last in range(7):
             seed = b"".join(as_input(trace.read_bytes(), 3000 * (1 + last))) + bytes([last])
             (corpus / f"{trace.stem}{last}").write_bytes(seed)

@@ -5,7 +5,7 @@ import csv
 import pytest
 
 from tests.harness import Report, assert_tree_adds_up, assert_wall_adds_up, gputrace, rows_by
-from tests.report.traces import BLAS, MAGMA_CG, MAGMA_LU, POWER_METHOD, RATES
+from tests.report.traces import BLAS, GRAPHS, MAGMA_CG, MAGMA_LU, POWER_METHOD, RATES
 
 VIEWS = ["call", "shape", "site", "tree", "kernel", "stream"]
 
@@ -153,3 +153,14 @@ def test_dump_shows_what_descriptors_were_given():
     text = gputrace("dump", RATES).stdout
     assert "attr=CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT, *buf=2, sizeInBytes=4" in text
     assert "= MAGMA_ERR_INVALID_PTR" in gputrace("dump", MAGMA_CG).stdout
+
+
+def test_graph_nodes_lie_under_the_calls_that_were_captured():
+    tree = rows_by("tree", "--filter", "name=*GraphLaunch", GRAPHS)
+    assert_tree_adds_up(tree)
+    rows = {row["kernel"] or row["name"]: row for row in tree}
+    assert tree[0]["count"] == rows["cublasSaxpy"]["replayed"] == rows["replayed"]["count"] == 60
+    assert rows["cublasSaxpy"]["device_ns"] == rows["axpy_kernel_val<float, float>"]["device_ns"]
+    assert rows["replayed"]["device_median_ns"] == pytest.approx(1e6, rel=0.01)
+    assert (rows["brief"]["name"], rows["brief"]["count"]) == ("kernel node", 30)
+    assert tree[0]["device_error_ns"] == 0

@@ -8,6 +8,7 @@ POWER_METHOD = SOURCE / "examples" / "power_method.gtrace"
 MAGMA_LU = SOURCE / "tests" / "traces" / "magma_lu.gtrace"
 BLAS = SOURCE / "tests" / "traces" / "blas.gtrace"
 MAGMA_CG = SOURCE / "tests" / "traces" / "magma_cg.gtrace"
+GRAPHS = SOURCE / "tests" / "traces" / "graphs.gtrace"
 RATES = SOURCE / "tests" / "traces" / "rates.gtrace"
 
 CHUNK, HEADER = 65536, 32

@@ -32,14 +32,26 @@ def assert_is_right(row, microseconds):
 
 @pytest.mark.parametrize("scenario", ["rare_alone", "rare_with_waits", "rare_with_neighbour"])
 def test_rare_long_launches_are_billed_to_their_kernel(scenario, tmp_path):
-    play(scenario, tmp_path)
+    command = [STANDIN / "timing", scenario]
+    preemptions = int(run(command, tmp_path, LD_PRELOAD=PRELOAD, GPUTRACE_QUIET=1).stderr)
     rows = {row["name"]: row for row in rows_by("kernel", tmp_path)}
     rare = rows.pop("rare")
     assert rare["sampled"]
-    assert rare["device_ns"] == pytest.approx((50_000 * 4 + 100 * 3996) * MICROSECOND, rel=0.2)
+    miss = rare["device_ns"] - (50_000 * 4 + 100 * 3996) * MICROSECOND
+    assert abs(miss) <= rare["device_error_ns"]
+    # A wait that may have been held up on the host counts only towards the error.
+    assert -1500 * 50_000 - preemptions * 4000 * MICROSECOND <= miss <= 1500 * 50_000
     assert rare["device_max_ns"] >= 3900 * MICROSECOND
     for neighbour in rows.values():
         assert_is_right(neighbour, 50_000 * 3)
+
+
+def test_time_that_no_work_can_be_named_for_is_in_the_error(tmp_path):
+    notes = play("long_once", tmp_path).whole["notes"]
+    (row,) = rows_by("kernel", "--filter", "name=rare", tmp_path)
+    missing = (3000 * 4 + 100_000) * MICROSECOND - row["device_ns"]
+    assert missing <= row["device_error_ns"]
+    assert missing < 50_000 * MICROSECOND or "later than its samples explain" in "".join(notes)
 
 
 @CLOCKS

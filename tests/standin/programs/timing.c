@@ -2,6 +2,7 @@
 #include <dlfcn.h>
 #include <semaphore.h>
 #include <stdbool.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -60,6 +61,9 @@ static void rare_loop(bool waits, bool has_neighbour)
     }
     CHECK(cudaDeviceSynchronize());
     expect("cudaLaunchKernel", "count", has_neighbour ? 100000 : 50000);
+    struct rusage usage;
+    getrusage(RUSAGE_THREAD, &usage);
+    (void)fprintf(stderr, "%ld\n", usage.ru_nivcsw);
 }
 
 static void rare_alone(void)
@@ -75,6 +79,17 @@ static void rare_with_waits(void)
 static void rare_with_neighbour(void)
 {
     rare_loop(false, true);
+}
+
+/* One long launch among two kernels' short ones, while neither is under suspicion */
+static void long_once(void)
+{
+    const struct dim3 grid = {4, 1, 1}, block = {1, 1, 1};
+    for (int i = 0; i < 3000; i++) {
+        CHECK(cudaLaunchKernel("rare", grid, block, NULL, i == 2990 ? 100000 : 0, NULL));
+        CHECK(launch("neighbour", 3, NULL));
+        COUNTED(cudaDeviceSynchronize, );
+    }
 }
 
 static void *capture(void *stream, int products)
@@ -125,4 +140,4 @@ static void devices(void)
 }
 
 PLAY(SCENARIO(an_hour), SCENARIO(rare_alone), SCENARIO(rare_with_waits),
-     SCENARIO(rare_with_neighbour), SCENARIO(graphs), SCENARIO(devices))
+     SCENARIO(rare_with_neighbour), SCENARIO(long_once), SCENARIO(graphs), SCENARIO(devices))
