@@ -8,6 +8,7 @@ enum {
     /* The clocks were seen to drift by 13 parts in a million, and elapsed times are single
        precision. */
     LIFETIME = 40 * MILLISECOND,
+    FIRST_LIFETIME = 2 * MILLISECOND,
     /* Our stream can be stuck behind the program's, or the device busy with another process. */
     PATIENCE = 5 * MILLISECOND,
     CALIBRATION_PAIRS = 6,
@@ -84,8 +85,8 @@ static void set(struct anchor *anchor, const struct driver *driver)
 bool anchor_is_stale(const struct anchor *anchor)
 {
     /* The first calibrations come in quick succession, as any one may be disturbed. */
-    uint64_t lifetime = MIN(anchor->refreshes * 2 * MILLISECOND, LIFETIME);
-    return host_now() - anchor->host_time >= (anchor->event ? lifetime : 2 * PATIENCE);
+    uint64_t lifetime = MIN(anchor->refreshes * FIRST_LIFETIME, LIFETIME);
+    return host_now() - anchor->host_time >= (anchor->event ? lifetime : UINT64_C(2) * PATIENCE);
 }
 
 void anchor_refresh(struct anchor *anchor, const struct driver *driver)

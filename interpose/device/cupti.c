@@ -146,7 +146,8 @@ const char *cupti_start(void)
     int status = cupti.cuptiSubscribe(&subscriber, note_call, NULL);
     if (status == CUPTI_ABI_ALREADY_SUBSCRIBED)
         return "another tool is using it";
-    if (status == 0 && (is_running = enable(subscriber)))
+    is_running = status == 0 && enable(subscriber);
+    if (is_running)
         return NULL;
     if (status == 0)
         cupti.cuptiUnsubscribe(subscriber);

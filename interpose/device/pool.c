@@ -88,7 +88,7 @@ struct timing *pool_take(const struct driver *driver, void *stream, bool is_esse
     pthread_mutex_unlock(&lock);
     if (timing && !ensure_events(driver, timing, current)) {
         pool_return(timing);
-        return NULL;
+        return NULL; // NOLINT(clang-analyzer-unix.Malloc): kept only if the lock is lost
     }
     return timing;
 }

@@ -140,8 +140,10 @@ bool sampler_learn(uint32_t work_class, uint64_t duration, uint64_t gap)
     int64_t time = (int64_t)MIN(duration + gap, SECOND), usual = class->usual_time;
     bool is_rarity = work_class && usual && usual < LONG_WORK && time - usual >= RARITY;
     if (is_rarity) {
-        if (!class->has_rarities)
-            search.pause = search.next_time = search.remaining = 0;
+        if (!class->has_rarities) {
+            search.pause = search.next_time = 0;
+            search.remaining = 0;
+        }
         class->has_rarities = true;
     } else if (!usual || usual - time >= RARITY) {
         class->usual_time = (uint32_t)time;

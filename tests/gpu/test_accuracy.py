@@ -15,28 +15,19 @@ def compare(scenario, folder):
     return by_shape(folder, reference, calls) if calls else by_kernel(folder, reference), reference
 
 
-@pytest.mark.parametrize(
-    "scenario",
-    [
-        "idle",
-        "paced",
-        "busy",
-        "periodic",
-        "rare",
-        "first_calls",
-        "several_kernels",
-        "shapes",
-        "copies",
-    ],
-)
+# The truth is from another run, in which a single call or a copy may itself differ by a
+# microsecond. And shapes of one size share an estimate.
+MOST_FAR_ROWS = {"first_calls": 1, "several_kernels": 1, "copies": 2, "shapes": 10}
+
+
+@pytest.mark.parametrize("scenario", ["idle", "paced", "busy", "periodic", "rare", *MOST_FAR_ROWS])
 def test_rows_are_close_and_their_errors_cover_the_truth(scenario, tmp_path):
     rows, _ = compare(scenario, tmp_path)
     close, covered = sum(row.is_close for row in rows), sum(row.is_covered for row in rows)
     print(f"\n{scenario}: of {len(rows)} rows, {close} are close and {covered} covered")
     print(*sorted(rows, key=lambda row: -abs(row.miss) / row.row["count"])[:10], sep="\n")
-    # The truth is from another run, in which a single call may itself differ by a microsecond.
-    assert close >= len(rows) - max(1, len(rows) // 50)
-    assert covered >= len(rows) - max(1, len(rows) // 10)
+    assert len(rows) - close <= MOST_FAR_ROWS.get(scenario, 0)
+    assert covered >= 0.9 * len(rows)
 
 
 def test_overlapping_work_is_a_bound_and_counts_once(tmp_path):

@@ -15,19 +15,19 @@ static const char *const functions[] = {NULL, "cuLaunchKernel", "cuMemcpyHtoD_v2
 enum { FUNCTIONS = sizeof functions / sizeof *functions };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static CUpti_CallbackFunc callback;
+static CUpti_CallbackFunc listener;
 static bool is_enabled[FUNCTIONS];
 static CUpti_BuffersCallbackRequestFunc request;
 static CUpti_BuffersCallbackCompleteFunc complete;
-static uint8_t *buffer;
+static uint8_t *filling;
 static size_t size, used;
 static uint64_t latest_end;
 
 static void deliver(void)
 {
-    if (buffer)
-        complete(NULL, 0, buffer, size, used);
-    buffer = NULL;
+    if (filling)
+        complete(NULL, 0, filling, size, used);
+    filling = NULL;
     used = size = 0;
 }
 
@@ -49,26 +49,26 @@ static void observe(const char *function, size_t index, const struct piece *piec
     correlation = index ? correlation : ++calls;
     for (uint32_t id = 1; id < FUNCTIONS; id++)
         if (is_enabled[id] && strcmp(functions[id], function) == 0)
-            callback(NULL, CUPTI_CB_DOMAIN_DRIVER_API, id,
+            listener(NULL, CUPTI_CB_DOMAIN_DRIVER_API, id,
                      &(CUpti_CallbackData){.correlationId = correlation});
     uint64_t node = strcmp(function, "cuGraphLaunch") == 0 ? UINT64_C(2) << 32 | index : 0;
     const Record record = describe(piece, end, correlation, node);
     pthread_mutex_lock(&lock);
     if (used + sizeof record > size) {
         deliver();
-        request(&buffer, &size, &(size_t){0});
+        request(&filling, &size, &(size_t){0});
     }
-    memcpy(buffer + used, &record, sizeof record);
+    memcpy(filling + used, &record, sizeof record);
     used += sizeof record;
     latest_end = end > latest_end ? end : latest_end;
     pthread_mutex_unlock(&lock);
 }
 
-CUptiResult cuptiSubscribe(CUpti_SubscriberHandle *subscriber, CUpti_CallbackFunc function,
-                           void *data)
+CUptiResult cuptiSubscribe(CUpti_SubscriberHandle *subscriber, CUpti_CallbackFunc callback,
+                           void *userdata)
 {
-    *subscriber = data;
-    callback = function;
+    *subscriber = userdata;
+    listener = callback;
     return getenv("CUPTI_IS_TAKEN") ? CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED
                                     : CUPTI_SUCCESS;
 }
@@ -125,10 +125,10 @@ CUptiResult cuptiActivityFlushAll(uint32_t flag)
     return CUPTI_SUCCESS;
 }
 
-CUptiResult cuptiActivityGetNextRecord(uint8_t *records, size_t validBufferSizeBytes,
+CUptiResult cuptiActivityGetNextRecord(uint8_t *buffer, size_t validBufferSizeBytes,
                                        CUpti_Activity **record)
 {
-    uint8_t *next = *record ? (uint8_t *)*record + sizeof(Record) : records;
+    uint8_t *next = *record ? (uint8_t *)*record + sizeof(Record) : buffer;
     *record = (CUpti_Activity *)next;
-    return next < records + validBufferSizeBytes ? CUPTI_SUCCESS : CUPTI_ERROR_MAX_LIMIT_REACHED;
+    return next < buffer + validBufferSizeBytes ? CUPTI_SUCCESS : CUPTI_ERROR_MAX_LIMIT_REACHED;
 }
