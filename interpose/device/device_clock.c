@@ -80,7 +80,7 @@ struct timing *device_clock_start(const struct work *work, uint64_t *now)
 {
     enum device_clock clock = clock_in_use();
     if (clock == DEVICE_CLOCK_CUPTI) {
-        cupti_take_correlation();
+        (void)cupti_take_correlation(); /* of work that no hook saw */
         (void)collector_is_ready();
     }
     return uses_events() ? event_clock_start(work, clock == DEVICE_CLOCK_AUTO, now) : NULL;

@@ -87,7 +87,7 @@ struct timing *event_clock_start(const struct work *work, bool may_skip, uint64_
     uint64_t pause = *now > before ? *now - before : 0;
     uint32_t period = may_skip ? sampler_draw(work->work_class, pause, &thread.draws) : 1;
     if (period > 1)
-        was_preempted();
+        (void)was_preempted(); /* so that the next answer is about a short time */
     struct timing *timing = period ? begin_timing(work, now) : NULL;
     if (!timing) {
         stretch_add(&thread.stretch, work->work_class, *now);

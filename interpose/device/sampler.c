@@ -162,6 +162,11 @@ bool sampler_learn(uint32_t work_class, uint64_t duration, uint64_t gap)
     return is_rarity;
 }
 
+bool sampler_is_steady(uint32_t work_class)
+{
+    return classes[work_class].deviation < classes[work_class].usual_time / 4 + MICROSECOND;
+}
+
 void sampler_search(void)
 {
     uint64_t now = host_now();

@@ -38,5 +38,8 @@ bool sampler_has_rarities(uint32_t work_class);
 /* Says whether it was a rarity. `gap` lies between one piece of work and the next. */
 bool sampler_learn(uint32_t work_class, uint64_t duration, uint64_t gap);
 
+/* Whether its pieces are so alike that chance cannot add up to an excess. */
+bool sampler_is_steady(uint32_t work_class);
+
 /* Times all work for a while, if the budget allows, to see which class has rarities. */
 void sampler_search(void);

@@ -38,7 +38,7 @@ bool stretch_ends_in_sample(struct progress *progress, const struct stretch *str
         uint64_t half_idle = MIN(expected - soonest_end(progress, stretch), excess->time) / 2;
         excess->time += half_idle;
         excess->error += half_idle;
-        excess->work_class = stretch->only_class;
+        excess->work_class = sampler_is_steady(stretch->only_class) ? stretch->only_class : 0;
     }
     *progress = (struct progress){stretch->until, end, MAX(progress->latest_end, end)};
     return is_late;
