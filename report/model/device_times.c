@@ -84,7 +84,8 @@ find_exact(struct work_cursor *cursor, const struct call_reader *reader, struct 
 __attribute__((noinline)) static struct device_time
 measured_time(const struct measurement *measured, const struct work_class *class, double gap)
 {
-    double seen = best_guess(measured->duration), error = gap;
+    double seen = best_guess(measured->duration),
+           error = measured->was_slow_to_issue ? 3 * gap : gap;
     if (measured->duration.is_bound) {
         error += seen;
     } else if (measured->waited_for_engine) {

@@ -83,9 +83,17 @@ double measurements_gap(const struct measurements *measurements)
 
 static void enqueue(struct queue *queue, const struct sample *sample, bool is_overlapped)
 {
-    const struct measurement measurement = {sample->ordinal,          sample_duration(sample),
-                                            sample_end(sample),       sample->device,
-                                            waits_for_engine(sample), is_overlapped};
+    enum { SLOW_GAPS = 4 };
+    double starved = (double)sample->issuing - (double)sample->queued;
+    const struct measurement measurement = {
+        .ordinal = sample->ordinal,
+        .duration = sample_duration(sample),
+        .end = sample_end(sample),
+        .device = sample->device,
+        .waited_for_engine = waits_for_engine(sample),
+        .is_overlapped = is_overlapped,
+        .was_slow_to_issue = starved > SLOW_GAPS * (double)sample->gap,
+    };
     if (!queue->measurements)
         queue->measurements = g_array_new(false, false, sizeof measurement);
     GArray *all = queue->measurements;

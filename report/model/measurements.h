@@ -11,6 +11,7 @@ struct measurement {
     uint64_t device;
     bool waited_for_engine;
     bool is_overlapped;
+    bool was_slow_to_issue; /* as a first launch is; when in that call its work began is unsure */
 };
 
 struct measurements *measurements_new(const struct trace *trace);
