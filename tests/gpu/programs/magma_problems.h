@@ -17,9 +17,15 @@ inline std::vector<double> dominant_diagonal(magma_int_t n)
     return matrix;
 }
 
-struct LuTiming {
+class LuTiming
+{
     const magma_int_t n;
     const std::vector<double> matrix = dominant_diagonal(n);
+
+  public:
+    explicit LuTiming(magma_int_t order) : n(order)
+    {
+    }
 
     double seconds(magma_queue_t queue) const
     {
