@@ -14,7 +14,7 @@ enum { REMEMBERED_STREAMS = 16 };
 /* The process's latest work, whichever thread issued it */
 static struct {
     _Alignas(64) _Atomic uint64_t time;
-    _Atomic uint64_t stream;
+    _Atomic uint64_t issuer; /* a hash of its stream and thread */
 } latest;
 
 static __thread struct {
@@ -75,8 +75,8 @@ struct timing *event_clock_start(const struct work *work, bool may_skip, uint64_
     uint64_t stream = stream_hash(work), issuer = stream + work->writer;
     uint64_t before = atomic_load_explicit(&latest.time, memory_order_relaxed);
     atomic_store_explicit(&latest.time, *now, memory_order_relaxed);
-    if (atomic_load_explicit(&latest.stream, memory_order_relaxed) != issuer) {
-        atomic_store_explicit(&latest.stream, issuer, memory_order_relaxed);
+    if (atomic_load_explicit(&latest.issuer, memory_order_relaxed) != issuer) {
+        atomic_store_explicit(&latest.issuer, issuer, memory_order_relaxed);
         thread.stretch.is_clear = false;
     }
     uint8_t *last_role = &thread.roles[stream % REMEMBERED_STREAMS];
@@ -133,7 +133,7 @@ void event_clock_note(enum role role, struct stay stay)
             submit_late_return(stay);
     } else if (role == ROLE_ORDER || role == ROLE_HOST_FUNCTION || role == ROLE_ADVISE ||
                role == ROLE_GRAPH_EDIT) {
-        atomic_store_explicit(&latest.stream, 0, memory_order_relaxed);
+        atomic_store_explicit(&latest.issuer, 0, memory_order_relaxed);
         thread.stretch.is_clear = false;
     }
 }

@@ -48,15 +48,14 @@ void overlaps_add(struct overlaps *overlaps, const struct sample *sample, struct
     if (index % 8 == 0)
         g_byte_array_append(overlaps->bits, &(uint8_t){0}, 1);
     uint64_t end = sample->role == ROLE_COPY ? 0 : sample_end(sample);
-    struct seen *new = &overlaps->window[index % WINDOW];
-    *new = (struct seen){end - MIN(end, sample_duration(sample).time), end, sample->stream,
-                         sample->device, class};
-    bool may_overlap = end && new->start < overlaps->latest_end;
+    struct seen *added = &overlaps->window[index % WINDOW];
+    *added = (struct seen){end - MIN(end, sample_duration(sample).time), end, sample->stream,
+                           sample->device, class};
+    bool may_overlap = end && added->start < overlaps->latest_end;
     for (size_t back = 1; may_overlap && back < MIN(overlaps->count, WINDOW); back++) {
-        const struct seen *old = &overlaps->window[(index - back) % WINDOW];
-        if (old->stream != new->stream &&
-            old->device ==
-                new->device &&MAX(old->start, new->start) + sample->gap < MIN(old->end, end)) {
+        const struct seen *earlier = &overlaps->window[(index - back) % WINDOW];
+        if (earlier->stream != added->stream && earlier->device == added->device &&
+            MAX(earlier->start, added->start) + sample->gap < MIN(earlier->end, end)) {
             mark(overlaps, index - back);
             mark(overlaps, index);
         }

@@ -9,7 +9,7 @@ from itertools import cycle
 from pathlib import Path
 from statistics import median, quantiles
 
-from tests.bench.tools import CLOCKS, Server, end_all, prefix_for
+from tests.bench.tools import CLOCKS, Server, end_all, prefix_for, seconds_of
 from tests.harness import BUILD, SOURCE, run
 
 BENCH = BUILD / "tests" / "bench"
@@ -92,12 +92,6 @@ def sizes(options):
         print_row(loop, (f"{size[loop, tool] / passes / CALLS_A_PASS:.1f}" for tool in tools))
 
 
-def seconds_of(task):
-    start = time.perf_counter()
-    task()
-    return time.perf_counter() - start
-
-
 def use_gpu_briefly(tool):
     server = Server(tool, LOOP_PROGRAM)
     server.time("start")
@@ -113,7 +107,7 @@ def start(options):
         by_tool = defaultdict(list)
         for _ in range(repeats):
             for tool in ("bare", "auto"):
-                by_tool[tool].append(seconds_of(lambda task=task, tool=tool: task(tool)))
+                by_tool[tool].append(seconds_of(task, tool))
         print_row(name, (spread(by_tool["bare"], 1e3), spread(added_by("auto", by_tool), 1e3, "+")))
 
 

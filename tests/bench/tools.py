@@ -12,6 +12,12 @@ from tests.harness import GPUTRACE, PRELOAD
 CLOCKS = ("auto", "events", "cupti", "none")
 
 
+def seconds_of(task, *arguments):
+    start = time.perf_counter()
+    task(*arguments)
+    return time.perf_counter() - start
+
+
 def prefix_for(tool):
     if tool == "nsys":
         return ["nsys", "profile", "-t", "cuda", "-s", "none", "--cpuctxsw=none", "-o", "trace"]

@@ -2,10 +2,10 @@
 
 import argparse
 import tempfile
-import time
 from pathlib import Path
 from statistics import median
 
+from tests.bench.tools import seconds_of
 from tests.harness import BUILD, PRELOAD, Report, gputrace, run
 
 VIEWS = ("call", "shape", "site", "tree", "kernel", "stream")
@@ -15,15 +15,10 @@ COMMANDS = {view: ["report", "--by", view] for view in VIEWS} | {
 }
 
 
-def seconds(command, trace):
-    start = time.perf_counter()
-    gputrace(*command, "-o", "/dev/null", trace)
-    return time.perf_counter() - start
-
-
 def measure(name, trace, rounds):
     times = [
-        median(seconds(command, trace) for _ in range(rounds)) for command in COMMANDS.values()
+        median(seconds_of(gputrace, *command, "-o", "/dev/null", trace) for _ in range(rounds))
+        for command in COMMANDS.values()
     ]
     calls = Report(trace).total("count")
     print(f"{name:12}{calls:9}", *(f"{time:7.2f}" for time in times), flush=True)
