@@ -1,3 +1,10 @@
+# GPUTRACE_CHECK opens a copy of this decoder, which is installed beside the preload.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  find_library(ZYDIS Zydis REQUIRED)
+  configure_file(${ZYDIS} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/gputrace/libZydis.so COPYONLY)
+  install(DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/gputrace DESTINATION lib)
+endif()
+
 # A function, since the tests build it once more with a sanitizer.
 function(add_preload target)
   set(root ${PROJECT_SOURCE_DIR}/interpose)
@@ -5,6 +12,8 @@ function(add_preload target)
   add_library(${target} SHARED ${sources})
   set_target_properties(${target} PROPERTIES
     C_VISIBILITY_PRESET hidden
+    INSTALL_RPATH $ORIGIN/gputrace
+    BUILD_WITH_INSTALL_RPATH ON
     LINK_DEPENDS ${root}/hooks/exports.map)
   target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/schema)
   set_source_files_properties(${root}/hooks/forward.S PROPERTIES

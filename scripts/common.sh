@@ -23,7 +23,7 @@ install_packages() {
 
 install_build_packages() {
     install_packages build-essential cmake pkg-config python3 \
-        libdw-dev libglib2.0-dev libiberty-dev libsmartcols-dev libyajl-dev libzstd-dev
+        libdw-dev libglib2.0-dev libiberty-dev libsmartcols-dev libyajl-dev libzstd-dev libzydis-dev
 }
 
 # Succeeds if nvcc is on the PATH, where it also looks in NVIDIA's usual place.

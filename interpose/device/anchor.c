@@ -40,7 +40,7 @@ static bool create(struct anchor *anchor, const struct driver *driver)
         if (!anchor->events[i] && driver->cuEventCreate(&anchor->events[i], 0) != CU_SUCCESS)
             return false;
     return anchor->stream ||
-           driver->cuStreamCreate(&anchor->stream, CU_STREAM_IS_NON_BLOCKING) == CU_SUCCESS;
+           driver->cuStreamCreate(&anchor->stream, STREAM_NON_BLOCKING) == CU_SUCCESS;
 }
 
 /* Never finished, since a program that keeps the driver busy comes between the two events. */

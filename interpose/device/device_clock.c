@@ -45,15 +45,6 @@ static bool uses_events(void)
     return clock_in_use() <= DEVICE_CLOCK_EVENTS;
 }
 
-uint64_t device_clock_context(void)
-{
-    const struct driver *driver = uses_events() ? driver_get() : NULL;
-    void *context = NULL;
-    if (driver)
-        driver->cuCtxGetCurrent(&context);
-    return (uintptr_t)context;
-}
-
 uint32_t device_clock_class(uint64_t key)
 {
     return uses_events() ? sampler_class(key) : 0;

@@ -4,9 +4,6 @@
 #include "interpose/device/work.h"
 #include "schema/calls/vocabulary.h"
 
-/* The current context, where it matters to a class. */
-uint64_t device_clock_context(void);
-
 /* The class of the work that `key` stands for; 0 if it is not sampled. */
 uint32_t device_clock_class(uint64_t key);
 

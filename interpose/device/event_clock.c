@@ -37,7 +37,7 @@ static bool was_preempted(void)
 /* The same for one stream in all threads */
 static uint64_t stream_hash(const struct work *work)
 {
-    bool is_own = (uintptr_t)work->stream == CU_STREAM_IS_PER_THREAD;
+    bool is_own = (uintptr_t)work->stream == STREAM_PER_THREAD;
     return hash_add((uintptr_t)work->stream, is_own ? work->writer : 0);
 }
 
@@ -116,7 +116,7 @@ void event_clock_stop(struct timing *timing, struct stay stay)
 __attribute__((noinline)) static void submit_late_return(struct stay stay)
 {
     struct timing *timing =
-        collector_is_ready() ? pool_take(driver_get(), (void *)CU_STREAM_IS_LEGACY, false) : NULL;
+        collector_is_ready() ? pool_take(driver_get(), (void *)STREAM_LEGACY, false) : NULL;
     if (!timing)
         return;
     thread.stretch.free_at = MAX(thread.stretch.free_at, stay.entered);

@@ -79,7 +79,7 @@ struct timing *pool_take(const struct driver *driver, void *stream, bool is_esse
     if (driver->cuCtxGetCurrent(&current) != CU_SUCCESS || !current)
         return NULL;
     void *handle = current;
-    if (((uintptr_t)stream > CU_STREAM_IS_PER_THREAD &&
+    if (((uintptr_t)stream > STREAM_PER_THREAD &&
          driver->cuStreamGetCtx(stream, &handle) != CU_SUCCESS) ||
         !lock_pool())
         return NULL;

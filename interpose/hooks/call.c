@@ -20,13 +20,6 @@ static bool concerns_seam(const struct binding *binding)
     return binding->library == LIBRARY_DRIVER && binding->role >= ROLE_BEGIN_CAPTURE;
 }
 
-static void set_busy(struct recorder *recorder, const struct call_frame *frame)
-{
-    atomic_signal_fence(memory_order_seq_cst);
-    recorder->busy_with = frame;
-    atomic_signal_fence(memory_order_seq_cst);
-}
-
 /* Whether a signal handler has left our work by longjmp, and is not merely making a call itself */
 static bool has_jumped_out(const struct recorder *recorder, const struct call_frame *frame)
 {
@@ -51,11 +44,11 @@ static bool enter(struct call_frame *frame)
     if (concerns_seam(binding))
         seam_before(binding->role, frame);
     if (binding->role == ROLE_LOOKUP || !process_is_recording() ||
-        (!recorder && !(recorder = recorder_acquire())))
+        (!(recorder && recorder->makes_calls) && !(recorder = recorder_acquire())))
         return concerns_seam(binding);
-    set_busy(recorder, frame);
+    recorder_set_busy(recorder, frame);
     bool is_recorded = record_entry(recorder, frame);
-    set_busy(recorder, NULL);
+    recorder_set_busy(recorder, NULL);
     return is_recorded || concerns_seam(binding);
 }
 
@@ -84,9 +77,9 @@ void call_leave(struct call_frame *frame)
     int32_t status = binding->has_status ? (int32_t)frame->results[0] : 0;
     struct recorder *recorder = thread_recorder;
     if (recorder && recorder->depth && !recorder->busy_with) {
-        set_busy(recorder, frame);
+        recorder_set_busy(recorder, frame);
         record_exit(recorder, frame, status);
-        set_busy(recorder, NULL);
+        recorder_set_busy(recorder, NULL);
     }
     if (concerns_seam(binding))
         seam_after(binding->role, frame, status == 0);

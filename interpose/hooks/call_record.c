@@ -3,6 +3,7 @@
 #include "interpose/device/device_clock.h"
 #include "interpose/hooks/forward.h"
 #include "interpose/real/driver.h"
+#include "interpose/record/clock_reads.h"
 
 /* What is found out anew for every call, apart from its arguments */
 struct circumstances {
@@ -20,10 +21,10 @@ static struct open_call *innermost(struct recorder *recorder)
 static void locate(struct recorder *recorder, const struct call_frame *frame, struct hint *hint,
                    struct circumstances *found)
 {
-    found->site =
-        hint->stack && stack_still_holds(hint->stack, frame)
-            ? hint->stack->site
-            : define_site(&recorder->definitions, frame, (uintptr_t)forwarder_return, &hint->stack);
+    found->site = hint->stack && stack_still_holds(hint->stack, frame)
+                      ? hint->stack->site
+                      : define_site(&recorder->definitions, frame, frame->return_address,
+                                    (uintptr_t)forwarder_return, &hint->stack);
     if (found->parent && found->parent->position < found->site.reach) {
         recorder_abandon_below(recorder, found->site.reach);
         found->parent = innermost(recorder);
@@ -45,9 +46,7 @@ __attribute__((noinline)) static void work_out(struct recorder *recorder,
 {
     const struct open_call *parent = found->parent;
     struct outline outline = outline_of(binding->variant, recorder->arguments.key + NODE_KEY_HEAD);
-    uintptr_t default_stream =
-        binding->function->per_thread ? CU_STREAM_IS_PER_THREAD : CU_STREAM_IS_LEGACY;
-    hint->stream = outline.stream ? outline.stream : (void *)default_stream;
+    hint->stream = (void *)stream_meant((uintptr_t)outline.stream, binding->function->per_thread);
     hint->size = size_step(outline.volume);
     hint->site_hash =
         hash_add((parent ? parent->site_hash : 0) + found->site.hash, (uintptr_t)binding->function);
@@ -131,6 +130,22 @@ static void open_call(struct recorder *recorder, const struct call_frame *frame,
     }
 }
 
+/* It decides which default stream is meant, and which streams a wait for the device covers. */
+static bool depends_on_context(enum role role)
+{
+    return role >= ROLE_KERNEL && role <= ROLE_CREATE;
+}
+
+static void note_context(struct recorder *recorder)
+{
+    uint64_t context = driver_current_context();
+    if (context == recorder->context)
+        return;
+    recorder->context = context;
+    uint8_t *out = writer_start_typed(&recorder->writer, RECORD_CONTEXT, MAX_NUMBER_SIZE);
+    writer_finish(&recorder->writer, CLASS_TYPED, put_number(out, context));
+}
+
 bool record_entry(struct recorder *recorder, const struct call_frame *frame)
 {
     const struct binding *binding = frame->binding;
@@ -141,8 +156,8 @@ bool record_entry(struct recorder *recorder, const struct call_frame *frame)
     if (found.parent && library_hides(found.parent->binding->library, binding->library))
         return false;
 
-    if (!definitions_prepare(&recorder->definitions))
-        memset(recorder->hints, 0, sizeof recorder->hints);
+    clock_reads_note_call(recorder);
+    recorder_prepare(recorder);
     uint64_t guess = hash_add(recorder->last_call + frame->return_address, (uintptr_t)binding);
     struct hint *hint = &recorder->hints[guess % HINTS];
     /* Between an NVIDIA library's entry and the driver, every frame is that library's own. */
@@ -154,8 +169,10 @@ bool record_entry(struct recorder *recorder, const struct call_frame *frame)
     uint64_t *values = recorder->arguments.key + NODE_KEY_HEAD;
     read_arguments(binding, frame, values);
     bool is_work = is_device_work(binding->library, binding->role);
+    if (binding->library == LIBRARY_DRIVER && depends_on_context(binding->role))
+        note_context(recorder);
     if (is_work)
-        found.context = device_clock_context();
+        found.context = recorder->context;
     if (is_work && binding->role == ROLE_GRAPH_LAUNCH)
         found.context = hash_add(found.context, values[binding->plan.shape_count]);
     bring_up_to_date(recorder, binding, &found, hint);

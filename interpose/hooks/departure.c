@@ -7,11 +7,10 @@
 #include <unistd.h>
 
 #include "interpose/device/collector.h"
+#include "interpose/hooks/forward.h"
 #include "interpose/real/loader.h"
 #include "interpose/record/process.h"
 #include "interpose/record/recorder.h"
-
-#define EXPORTED __attribute__((visibility("default")))
 
 static struct {
     __typeof__(_exit) *_exit;

@@ -3,6 +3,8 @@
 
 #include "schema/calls/frame.h"
 
+#define EXPORTED __attribute__((visibility("default")))
+
 /* Returned in two registers. */
 struct route {
     void *target;

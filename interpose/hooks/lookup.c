@@ -4,10 +4,12 @@
 #include <dlfcn.h>
 #include <errno.h>
 
+#include "interpose/guard/counter_watch.h"
 #include "interpose/hooks/forward.h"
 #include "interpose/real/binding.h"
 #include "interpose/real/driver.h"
 #include "interpose/real/loader.h"
+#include "interpose/record/clock_callers.h"
 #include "interpose/record/definitions.h"
 
 static void *stub_for(const struct catalogue_function *function, void *target)
@@ -39,6 +41,9 @@ struct lookup lookup_symbol(void *handle, const char *name, uintptr_t caller)
     void *target = function ? find_as_caller_would(handle, name, caller) : NULL;
     if (target)
         lookup.stub = stub_for(function, target);
+    /* A module that was opened is next asked for a function. */
+    if (handle != RTLD_NEXT)
+        counter_watch_new_modules();
     errno = saved_errno;
     return lookup;
 }
@@ -60,13 +65,15 @@ void lookup_wrap_driver_function(const struct call_frame *frame)
     *found = stub_for(function, *found);
 }
 
-__attribute__((visibility("default"))) int dlclose(void *handle)
+EXPORTED int dlclose(void *handle)
 {
-    uint64_t unloaded = loader_unload_count();
+    uint64_t unloaded = loader_counts().unloaded;
     int result = loader_next_dlclose(handle);
-    if (loader_unload_count() != unloaded) {
+    if (loader_counts().unloaded != unloaded) {
         binding_forget_all();
         definitions_expire_all();
+        clock_callers_forget();
+        counter_watch_forget();
     }
     return result;
 }

@@ -41,6 +41,15 @@ const struct driver *driver_get(void)
     return known == &unusable ? NULL : known;
 }
 
+uint64_t driver_current_context(void)
+{
+    const struct driver *driver = driver_get();
+    void *context = NULL;
+    if (driver)
+        driver->cuCtxGetCurrent(&context);
+    return (uintptr_t)context;
+}
+
 const char *driver_kernel_name(void *handle)
 {
     const struct driver *driver = driver_get();

@@ -6,14 +6,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "schema/calls/vocabulary.h"
+
 #define DRIVER_SONAME "libcuda.so.1"
 
 enum {
     CU_SUCCESS = 0,
     CU_NOT_READY = 600,
-    CU_STREAM_IS_LEGACY = 1,
-    CU_STREAM_IS_PER_THREAD = 2,
-    CU_STREAM_IS_NON_BLOCKING = 1,
     CU_CAPTURE_IS_RELAXED = 2,
     CU_LOOKUP_IS_PER_THREAD = 2,
 };
@@ -44,6 +43,9 @@ struct driver {
 
 /* NULL unless the program has loaded a driver that has them. */
 const struct driver *driver_get(void);
+
+/* 0 if there is none. */
+uint64_t driver_current_context(void);
 
 /* The name of what a launch was given, which may be a function or a kernel; NULL if unknown. */
 const char *driver_kernel_name(void *handle);

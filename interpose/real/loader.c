@@ -99,25 +99,33 @@ struct address_search {
     struct module *module;
 };
 
-static int match_address(struct dl_phdr_info *info, size_t size, void *data)
+struct module loader_describe(const struct dl_phdr_info *info)
 {
-    (void)size;
-    const struct address_search *search = data;
     struct module module = {info->dlpi_name, info->dlpi_addr, UINTPTR_MAX, 0,
                             info->dlpi_phdr, info->dlpi_phnum};
-    bool holds_address = false;
     for (size_t i = 0; i < module.header_count; i++) {
         const ElfW(Phdr) *header = &module.headers[i];
         if (header->p_type != PT_LOAD)
             continue;
-        uintptr_t start = module.base + header->p_vaddr;
-        module.start = MIN(module.start, start);
-        module.end = MAX(module.end, start + header->p_memsz);
-        holds_address |= search->address - start < header->p_memsz;
+        module.start = MIN(module.start, module.base + header->p_vaddr);
+        module.end = MAX(module.end, module.base + header->p_vaddr + header->p_memsz);
     }
-    if (holds_address)
-        *search->module = module;
-    return holds_address;
+    return module;
+}
+
+static int match_address(struct dl_phdr_info *info, size_t size, void *data)
+{
+    (void)size;
+    const struct address_search *search = data;
+    for (const ElfW(Phdr) *header = info->dlpi_phdr; header < info->dlpi_phdr + info->dlpi_phnum;
+         header++) {
+        if (header->p_type == PT_LOAD &&
+            search->address - info->dlpi_addr - header->p_vaddr < header->p_memsz) {
+            *search->module = loader_describe(info);
+            return true;
+        }
+    }
+    return false;
 }
 
 bool loader_module_at(uintptr_t address, struct module *module)
@@ -149,16 +157,16 @@ const void *module_build_id(const struct module *module, size_t *size)
     return NULL;
 }
 
-static int read_unload_count(struct dl_phdr_info *info, size_t size, void *count)
+static int read_counts(struct dl_phdr_info *info, size_t size, void *counts)
 {
     (void)size;
-    *(uint64_t *)count = info->dlpi_subs;
+    *(struct module_counts *)counts = (struct module_counts){info->dlpi_adds, info->dlpi_subs};
     return 1;
 }
 
-uint64_t loader_unload_count(void)
+struct module_counts loader_counts(void)
 {
-    uint64_t count = 0;
-    dl_iterate_phdr(read_unload_count, &count);
-    return count;
+    struct module_counts counts = {0};
+    dl_iterate_phdr(read_counts, &counts);
+    return counts;
 }

@@ -25,10 +25,14 @@ void *loader_find_global(const char *name, const char *version);
 void *loader_find_in(const char *loaded_path, const char *name, const char *version);
 void *loader_find_anywhere(const char *name, const char *version);
 
+struct module loader_describe(const struct dl_phdr_info *info);
 bool loader_module_at(uintptr_t address, struct module *module);
 
 /* The GNU build id's bytes, or NULL. */
 const void *module_build_id(const struct module *module, size_t *size);
 
-/* How many modules have been unloaded so far. */
-uint64_t loader_unload_count(void);
+struct module_counts {
+    uint64_t loaded, unloaded; /* so far */
+};
+
+struct module_counts loader_counts(void);

@@ -18,20 +18,25 @@ void definitions_expire_all(void)
     generation++;
 }
 
-bool definitions_prepare(struct definitions *definitions)
+static bool can_keep_table(const struct definitions *definitions)
 {
-    uint64_t current = atomic_load_explicit(&generation, memory_order_relaxed);
-    bool keeps_table = definitions->generation == current &&
-                       intern_has_room(&definitions->table, MOST_NEW_ENTRIES, MOST_NEW_WORDS);
-    if (keeps_table && stack_cache_has_room(&definitions->stacks))
-        return true;
+    return definitions->generation == atomic_load_explicit(&generation, memory_order_relaxed) &&
+           intern_has_room(&definitions->table, MOST_NEW_ENTRIES, MOST_NEW_WORDS);
+}
+
+bool definitions_have_room(const struct definitions *definitions)
+{
+    return can_keep_table(definitions) && stack_cache_has_room(&definitions->stacks);
+}
+
+void definitions_make_room(struct definitions *definitions, bool forgets_all)
+{
     stack_cache_clear(&definitions->stacks);
-    if (!keeps_table) {
-        definitions->generation = current;
+    if (forgets_all || !can_keep_table(definitions)) {
+        definitions->generation = generation;
         intern_clear(&definitions->table);
         writer_mark(definitions->writer, RECORD_FORGET);
     }
-    return false;
 }
 
 static struct interned *entry_for(struct definitions *definitions, enum record_type type,
@@ -86,9 +91,10 @@ static uint32_t define_frame(struct definitions *definitions, uint32_t caller, u
 }
 
 struct site define_site(struct definitions *definitions, const struct call_frame *frame,
-                        uintptr_t boundary, const struct cached_stack **cached)
+                        uintptr_t return_address, uintptr_t boundary,
+                        const struct cached_stack **cached)
 {
-    if ((*cached = stack_cache_find(&definitions->stacks, frame)))
+    if ((*cached = stack_cache_find(&definitions->stacks, frame, return_address)))
         return (*cached)->site;
     struct unwound *stack = &definitions->unwound;
     unwind(frame, boundary, stack);
@@ -97,7 +103,7 @@ struct site define_site(struct definitions *definitions, const struct call_frame
         site.frame = define_frame(definitions, site.frame, stack->addresses[i]);
         site.hash = hash_add(site.hash, stack->addresses[i]);
     }
-    *cached = stack_cache_add(&definitions->stacks, frame, stack, &site);
+    *cached = stack_cache_add(&definitions->stacks, frame, return_address, stack, &site);
     return site;
 }
 
@@ -112,8 +118,7 @@ static uint32_t define_python_code(struct definitions *definitions,
 }
 
 /* A frame's key is the hash of the stack down to it, so a known stack takes one lookup. */
-static uint32_t define_python_stack(struct definitions *definitions,
-                                    const struct python_stack *stack)
+uint32_t define_python_stack(struct definitions *definitions, const struct python_stack *stack)
 {
     uint32_t caller = entry_for(definitions, RECORD_PYTHON_FRAME, 0, stack->hash)->id;
     if (caller)

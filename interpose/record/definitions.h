@@ -20,12 +20,18 @@ struct definitions {
     char path[PATH_MAX];
 };
 
-/* Call it before each call's definitions. False if it forgot nodes or stacks, to make room. */
-bool definitions_prepare(struct definitions *definitions);
+/* Whether another call's definitions can be added. If not, make room first. */
+bool definitions_have_room(const struct definitions *definitions);
+
+/* Forgets the stacks; and everything else if it has to, or if `forgets_all`. */
+void definitions_make_room(struct definitions *definitions, bool forgets_all);
 
 /* `boundary` is as for unwind(). `cached` is set to how the stack can be known again, or NULL. */
 struct site define_site(struct definitions *definitions, const struct call_frame *frame,
-                        uintptr_t boundary, const struct cached_stack **cached);
+                        uintptr_t return_address, uintptr_t boundary,
+                        const struct cached_stack **cached);
+
+uint32_t define_python_stack(struct definitions *definitions, const struct python_stack *stack);
 
 /* What a node has besides a function and a shape. Each may be 0. */
 struct node_setting {

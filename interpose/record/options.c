@@ -17,6 +17,11 @@ static const char *setting(const char *name)
     return value && *value ? value : NULL;
 }
 
+static bool is_switched_on(const char *name)
+{
+    return setting(name) && strcmp(setting(name), "0") != 0;
+}
+
 static const char *kept(const char *text)
 {
     return text ? strdup(text) : NULL;
@@ -25,11 +30,11 @@ static const char *kept(const char *text)
 static void read_options(void)
 {
     const char *clock = setting(SETTING_CLOCK), *size = setting(SETTING_MAX_SIZE);
-    const char *quiet = setting(SETTING_QUIET);
     options.directory = getcwd(NULL, 0);
     options.output = kept(setting(SETTING_OUTPUT));
     options.run = kept(setting(SETTING_RUN));
-    options.quiet = quiet && strcmp(quiet, "0") != 0;
+    options.quiet = is_switched_on(SETTING_QUIET);
+    options.check = is_switched_on(SETTING_CHECK);
     if (clock && !parse_device_clock(clock, &options.clock))
         options.bad_clock = kept(clock);
     if (size && !parse_size(size, &options.max_size))

@@ -12,6 +12,7 @@ struct options {
     enum device_clock clock;
     uint64_t max_size;
     bool quiet;
+    bool check;
 };
 
 const struct options *options_get(void);

@@ -17,6 +17,7 @@ static struct writer writer = {.id = WRITER_PROCESS};
 static _Atomic pid_t owner; /* 0 until the trace is open */
 static atomic_bool has_stopped;
 static uint64_t loaded_at;
+static struct counter_watch counter_watch;
 
 void process_note_start(void)
 {
@@ -45,11 +46,27 @@ static void write_process(void)
     writer_finish(&writer, CLASS_TYPED, put_name(out, GPUTRACE_VERSION));
 }
 
+static void write_counter_watch(void)
+{
+    uint8_t *out = writer_start_typed(&writer, RECORD_COUNTER_WATCH, MAX_SIZE_OF(counter_watch));
+    writer_finish(&writer, CLASS_TYPED, put_members(out, &counter_watch, sizeof counter_watch));
+}
+
+void process_note_counter_watch(const struct counter_watch *watch)
+{
+    struct shelter shelter = shelter_enter(&lock);
+    counter_watch = *watch;
+    if (owner)
+        write_counter_watch();
+    shelter_leave(&lock, &shelter);
+}
+
 static void open_trace(void)
 {
     options_complain();
     if (trace_file_create()) {
         write_process();
+        write_counter_watch();
         trace_file_flush();
         if (trace_file_problem)
             unlink(trace_file_path());
@@ -76,6 +93,11 @@ bool process_open_trace(void)
         shelter_leave(&lock, &shelter);
     }
     return process_is_recording();
+}
+
+bool process_has_trace(void)
+{
+    return owner;
 }
 
 bool process_owns_trace(void)

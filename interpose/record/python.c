@@ -6,10 +6,12 @@
 #include <sys/param.h>
 
 #include "interpose/real/loader.h"
+#include "schema/modules.h"
 #include "schema/trace/codec.h"
 
 enum { MAX_NAME_LENGTH = 2048 };
 enum {
+    MODULE_METHODS = 64,
     OBJECT_TYPE = 8,
     OBJECT_LENGTH = 16,
     BYTES_DATA = 32,
@@ -38,6 +40,10 @@ static const struct layout {
 struct interpreter {
     const struct layout *layout;
     const void *PyCode_Type;
+    const struct built_in_module {
+        const char *name;
+        const void *(*definition)(void);
+    } *const *PyImport_Inittab;
     const char *(*Py_GetVersion)(void);
     int (*Py_IsInitialized)(void);
     const void *(*PyGILState_GetThisThreadState)(void);
@@ -52,8 +58,8 @@ static _Atomic(const struct interpreter *) interpreter;
 
 static bool load(struct interpreter *python)
 {
-    if (!(LOAD(PyCode_Type) && LOAD(Py_GetVersion) && LOAD(Py_IsInitialized) &&
-          LOAD(PyGILState_GetThisThreadState) && LOAD(PyCode_Addr2Line) &&
+    if (!(LOAD(PyCode_Type) && LOAD(PyImport_Inittab) && LOAD(Py_GetVersion) &&
+          LOAD(Py_IsInitialized) && LOAD(PyGILState_GetThisThreadState) && LOAD(PyCode_Addr2Line) &&
           LOAD(PyUnicode_GetLength) && LOAD(PyUnicode_ReadChar)))
         return false;
     /* Free-threaded builds, and those that trace references, lay their objects out otherwise. */
@@ -94,6 +100,33 @@ static const void *pointer_in(const void *object, size_t offset)
 static int int_in(const void *object, size_t offset)
 {
     return *(const int *)((uintptr_t)object + offset);
+}
+
+bool python_is_in(const struct module *module)
+{
+    const struct interpreter *python = interpreter;
+    return python && (uintptr_t)python->Py_GetVersion - module->start < module->end - module->start;
+}
+
+/* Most interpreters have no symbols for them, but the module's table of methods has each address.
+ */
+bool python_is_clock_function(uintptr_t function)
+{
+    const struct interpreter *python = interpreter;
+    const struct built_in_module *module = *python->PyImport_Inittab;
+    while (module->name && strcmp(module->name, "time") != 0)
+        module++;
+    if (!module->name || !python->Py_IsInitialized())
+        return false;
+    for (const struct {
+             const char *name;
+             uintptr_t function, flags, help;
+         } *method = pointer_in(module->definition(), MODULE_METHODS);
+         method->name; method++)
+        if (method->function == function)
+            return text_is_among(method->name, "time time_ns monotonic* perf_counter* "
+                                               "process_time* thread_time* clock_gettime* ");
+    return false;
 }
 
 /* Code that exec or a notebook makes is freed, and its successor gets the very same addresses. The

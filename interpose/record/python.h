@@ -18,6 +18,12 @@ struct python_frame {
 /* Looks for an interpreter of a known version in the process, unless one was found before. */
 void python_detect(void);
 
+struct module;
+bool python_is_in(const struct module *module);
+
+/* Whether `function` is one of the time module's clocks. */
+bool python_is_clock_function(uintptr_t function);
+
 struct python_stack {
     size_t count;
     uint64_t hash;                                 /* of its frames, from the outermost on */

@@ -3,10 +3,15 @@
 #include <errno.h>
 #include <pthread.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
 #include "interpose/record/process.h"
+#include "interpose/record/shelter.h"
+
+/* A process that never uses the GPU may have thousands of threads that read clocks. */
+enum { MOST_RECORDERS_FOR_READS = 256 };
 
 __thread struct recorder *thread_recorder;
 
@@ -16,18 +21,29 @@ static atomic_uint recorder_count;
 static pthread_key_t exit_key;
 static bool has_exit_key;
 
+void recorder_settle(void)
+{
+    struct recorder *recorder = thread_recorder;
+    if (!recorder || recorder->busy_with || !recorder->clock_sites.latest)
+        return;
+    recorder_set_busy(recorder, &recorder);
+    recorder_end_run(recorder);
+    recorder_set_busy(recorder, NULL);
+}
+
 static void release(void *unused)
 {
     (void)unused;
     struct recorder *recorder = thread_recorder;
     if (!recorder || recorder->busy_with)
         return;
-    recorder_abandon_below(recorder, UINTPTR_MAX);
+    recorder_settle();
     thread_recorder = NULL;
-    pthread_mutex_lock(&idle_lock);
+    recorder_abandon_below(recorder, UINTPTR_MAX);
+    struct shelter shelter = shelter_enter(&idle_lock);
     recorder->next_idle = idle;
     idle = recorder;
-    pthread_mutex_unlock(&idle_lock);
+    shelter_leave(&idle_lock, &shelter);
 }
 
 static void create_exit_key(void)
@@ -35,24 +51,22 @@ static void create_exit_key(void)
     has_exit_key = pthread_key_create(&exit_key, release) == 0;
 }
 
-static struct recorder *take_or_create(void)
+/* Early, since setting any but a process's first keys allocates. */
+void recorder_start(void)
 {
-    pthread_mutex_lock(&idle_lock);
-    struct recorder *recorder = idle;
-    if (recorder)
-        idle = recorder->next_idle;
-    pthread_mutex_unlock(&idle_lock);
-    if (recorder)
-        return recorder;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, create_exit_key);
+}
 
+static struct recorder *create(void)
+{
     /* Mapped, since most of it is never touched. */
-    recorder =
+    struct recorder *recorder =
         mmap(NULL, sizeof *recorder, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (recorder == MAP_FAILED) {
-        trace_file_fail(strerror(errno));
+    if (recorder == MAP_FAILED)
         return NULL;
-    }
     recorder->writer.id = WRITER_FIRST_THREAD + recorder_count++;
+    recorder->writer.early = process_has_trace() ? NULL : recorder->early;
     recorder->definitions.writer = &recorder->writer;
     return recorder;
 }
@@ -65,18 +79,126 @@ static void write_thread(struct writer *writer)
     writer_finish(writer, CLASS_TYPED, put_text(put_number(out, (uint64_t)gettid()), name));
 }
 
+static struct recorder *take(bool may_create)
+{
+    struct shelter shelter = shelter_enter(&idle_lock);
+    /* A signal handler may have got there first. */
+    struct recorder *recorder = thread_recorder ? NULL : idle;
+    if (recorder)
+        idle = recorder->next_idle;
+    else if (!thread_recorder && may_create)
+        recorder = create();
+    if (recorder) {
+        if (has_exit_key)
+            pthread_setspecific(exit_key, recorder);
+        recorder->makes_calls = recorder->clock_sites.follows_calls = false;
+        write_thread(&recorder->writer);
+        thread_recorder = recorder;
+    }
+    shelter_leave(&idle_lock, &shelter);
+    return thread_recorder;
+}
+
+struct recorder *recorder_take_for_reads(void)
+{
+    return take(recorder_count < MOST_RECORDERS_FOR_READS);
+}
+
+static void forget(struct recorder *recorder, bool forgets_all)
+{
+    struct clock_sites *sites = &recorder->clock_sites;
+    definitions_make_room(&recorder->definitions, forgets_all);
+    memset(recorder->hints, 0, sizeof recorder->hints);
+    memset(sites->all, 0, sizeof sites->all);
+    sites->latest = NULL;
+    sites->added = 0;
+}
+
+/* The oldest reads go when the early chunks are used up. */
+static void start_afresh(struct recorder *recorder)
+{
+    recorder->writer.chunk_count = 0;
+    writer_change_chunk(&recorder->writer);
+    write_thread(&recorder->writer);
+    forget(recorder, true);
+}
+
+void recorder_join_trace(struct recorder *recorder)
+{
+    if (!recorder->writer.early || !process_has_trace())
+        return;
+    if (recorder->writer.chunk_count > EARLY_CHUNKS)
+        start_afresh(recorder);
+    writer_join_trace(&recorder->writer);
+}
+
+void recorder_make_room(struct recorder *recorder)
+{
+    recorder_join_trace(recorder);
+    if (recorder->writer.early && recorder->writer.chunk_count >= EARLY_CHUNKS) {
+        start_afresh(recorder);
+    } else if (!definitions_have_room(&recorder->definitions)) {
+        recorder_write_reads(recorder);
+        forget(recorder, false);
+    }
+}
+
 struct recorder *recorder_acquire(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    struct recorder *recorder = process_open_trace() ? take_or_create() : NULL;
-    if (!recorder)
+    if (!process_open_trace())
         return NULL;
-    pthread_once(&once, create_exit_key);
-    if (has_exit_key)
-        pthread_setspecific(exit_key, recorder);
+    recorder_start();
     python_detect();
-    write_thread(&recorder->writer);
-    return thread_recorder = recorder;
+    struct recorder *recorder = take(true);
+    if (!recorder)
+        return trace_file_fail(strerror(ENOMEM));
+    recorder_set_busy(recorder, &recorder);
+    recorder_join_trace(recorder);
+    recorder->makes_calls = true;
+    recorder_set_busy(recorder, NULL);
+    return recorder;
+}
+
+static uint8_t *start_site_record(struct writer *writer, enum record_type type,
+                                  const struct clock_site *site)
+{
+    uint8_t *out = writer_start_typed(writer, type, 6 * (size_t)MAX_NUMBER_SIZE);
+    return put_number(put_number(put_number(out, site->frame), site->python_frame), site->source);
+}
+
+void recorder_write_date(struct recorder *recorder, const struct clock_site *site)
+{
+    writer_finish(&recorder->writer, CLASS_TYPED,
+                  start_site_record(&recorder->writer, RECORD_DATE, site));
+}
+
+static struct clock_site *oldest_unwritten(struct clock_sites *sites)
+{
+    struct clock_site *oldest = NULL;
+    for (size_t i = 0; i < MIN(sites->added, CLOCK_SITES); i++)
+        if (sites->all[i].unwritten && (!oldest || sites->all[i].time < oldest->time))
+            oldest = &sites->all[i];
+    return oldest;
+}
+
+void recorder_write_reads(struct recorder *recorder)
+{
+    for (struct clock_site *site; (site = oldest_unwritten(&recorder->clock_sites));) {
+        uint8_t *out = start_site_record(&recorder->writer, RECORD_CLOCK_READ, site);
+        out = put_signed(out, (int64_t)(site->time - recorder->last_time));
+        out = put_number(put_number(out, site->value), site->unwritten - 1);
+        writer_finish(&recorder->writer, CLASS_TYPED, out);
+        site->unwritten = 0;
+        recorder->clock_sites.written++;
+    }
+}
+
+void recorder_end_run(struct recorder *recorder)
+{
+    recorder_write_reads(recorder);
+    recorder->clock_sites.latest = NULL;
+    recorder->clock_sites.written = 0;
+    recorder->clock_sites.run++;
 }
 
 void recorder_abandon_below(struct recorder *recorder, uintptr_t reach)

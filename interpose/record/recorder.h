@@ -1,6 +1,9 @@
 /* One thread's record of its calls. A thread that exits hands its recorder on to the next. */
 #pragma once
 
+#include <stdatomic.h>
+
+#include "interpose/record/clock_sites.h"
 #include "interpose/record/definitions.h"
 #include "interpose/record/thread_clock.h"
 
@@ -33,18 +36,22 @@ struct recorder {
      * be seen, ours must not. */
     const void *busy_with;
     size_t depth;
+    bool makes_calls; /* and does not only read clocks */
+    uint64_t context; /* as last written */
     uint64_t last_time;
     uint64_t work_count;
     uint64_t last_call;      /* a hash of its site and size */
     uint64_t described_size; /* of the descriptors made since one was last used */
     struct recorder *next_idle;
     struct thread_clock clock;
+    struct clock_sites clock_sites;
     struct open_call open[MAX_CALL_DEPTH];
     struct arguments arguments;
     struct python_stack python;
     struct hint hints[HINTS];
     struct writer writer;
     struct definitions definitions;
+    _Alignas(struct chunk_header) uint8_t early[EARLY_CHUNKS][CHUNK_SIZE];
 };
 
 extern __thread struct recorder *thread_recorder __attribute__((tls_model("initial-exec")));
@@ -54,8 +61,40 @@ static inline bool thread_is_in_a_call(void)
     return thread_recorder && thread_recorder->depth;
 }
 
-/* Gives this thread a recorder, or NULL if nothing can be recorded. */
+static inline void recorder_set_busy(struct recorder *recorder, const void *frame)
+{
+    atomic_signal_fence(memory_order_seq_cst);
+    recorder->busy_with = frame;
+    atomic_signal_fence(memory_order_seq_cst);
+}
+
+void recorder_start(void);
+
+/* Opens the trace and readies this thread's recorder for calls; NULL if nothing can be recorded. */
 struct recorder *recorder_acquire(void);
+
+/* Gives this thread a recorder, or NULL, and leaves it in memory while there is no trace. */
+struct recorder *recorder_take_for_reads(void);
+
+/* Moves it from there into the trace, if there now is one. */
+void recorder_join_trace(struct recorder *recorder);
+
+void recorder_make_room(struct recorder *recorder);
+
+/* Call it before adding definitions. */
+static inline void recorder_prepare(struct recorder *recorder)
+{
+    if (recorder->writer.early || !definitions_have_room(&recorder->definitions))
+        recorder_make_room(recorder);
+}
+
+/* Writes the reads of clocks that are still unwritten. The second also starts a new run. */
+void recorder_write_reads(struct recorder *recorder);
+void recorder_end_run(struct recorder *recorder);
+void recorder_write_date(struct recorder *recorder, const struct clock_site *site);
+
+/* Writes all that this thread has held back. */
+void recorder_settle(void);
 
 /* Closes the calls that an exception or longjmp left: those whose position is below `reach`. */
 void recorder_abandon_below(struct recorder *recorder, uintptr_t reach);

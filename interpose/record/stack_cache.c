@@ -6,16 +6,17 @@
 /* Stacks that end alike share a bucket. Past this many, unwinding is the quicker way. */
 enum { MAX_CANDIDATES = 128 };
 
-static struct cached_stack **bucket_of(struct stack_cache *cache, const struct call_frame *frame)
+static struct cached_stack **bucket_of(struct stack_cache *cache, const struct call_frame *frame,
+                                       uintptr_t return_address)
 {
-    return &cache->buckets[hash_add((uintptr_t)frame, frame->return_address << 16) %
-                           STACK_CACHE_BUCKETS];
+    return &cache->buckets[hash_add((uintptr_t)frame, return_address << 16) % STACK_CACHE_BUCKETS];
 }
 
 const struct cached_stack *stack_cache_find(struct stack_cache *cache,
-                                            const struct call_frame *frame)
+                                            const struct call_frame *frame,
+                                            uintptr_t return_address)
 {
-    struct cached_stack **bucket = bucket_of(cache, frame), **link = bucket;
+    struct cached_stack **bucket = bucket_of(cache, frame, return_address), **link = bucket;
     for (int tried = 0; *link && tried < MAX_CANDIDATES; tried++, link = &(*link)->next) {
         struct cached_stack *cached = *link;
         if (!stack_still_holds(cached, frame))
@@ -31,14 +32,14 @@ const struct cached_stack *stack_cache_find(struct stack_cache *cache,
 }
 
 const struct cached_stack *stack_cache_add(struct stack_cache *cache,
-                                           const struct call_frame *frame,
+                                           const struct call_frame *frame, uintptr_t return_address,
                                            const struct unwound *stack, const struct site *site)
 {
     if (!stack->is_repeatable || !stack->witness_count)
         return NULL;
     size_t witness_bytes = stack->witness_count * sizeof *stack->witnesses;
     size_t words = howmany(sizeof(struct cached_stack) + witness_bytes, sizeof *cache->words);
-    struct cached_stack **bucket = bucket_of(cache, frame);
+    struct cached_stack **bucket = bucket_of(cache, frame, return_address);
     struct cached_stack *cached = (struct cached_stack *)&cache->words[cache->used];
     cache->used += words;
     *cached = (struct cached_stack){*bucket, frame, *site, stack->witness_count};

@@ -47,10 +47,11 @@ static inline bool stack_cache_has_room(const struct stack_cache *cache)
 }
 
 const struct cached_stack *stack_cache_find(struct stack_cache *cache,
-                                            const struct call_frame *frame);
+                                            const struct call_frame *frame,
+                                            uintptr_t return_address);
 
 /* NULL for a stack that cannot be known again. The caller has made sure of room. */
 const struct cached_stack *stack_cache_add(struct stack_cache *cache,
-                                           const struct call_frame *frame,
+                                           const struct call_frame *frame, uintptr_t return_address,
                                            const struct unwound *stack, const struct site *site);
 void stack_cache_clear(struct stack_cache *cache);

@@ -1,5 +1,6 @@
 #include "interpose/record/unwind.h"
 
+#include <signal.h>
 #include <unwind.h>
 
 #ifdef __aarch64__
@@ -83,4 +84,28 @@ void unwind(const struct call_frame *frame, uintptr_t boundary, struct unwound *
     stack->is_repeatable = true;
     stack->reach = (uintptr_t)(frame + 1);
     _Unwind_Backtrace(visit_frame, &(struct walk){(uintptr_t)frame, boundary, stack, NULL, 0});
+}
+
+uintptr_t function_around(uintptr_t return_address)
+{
+    return (uintptr_t)_Unwind_FindEnclosingFunction((void *)return_address);
+}
+
+static _Unwind_Reason_Code find_signal_frame(struct _Unwind_Context *context, void *data)
+{
+    int *frames_left = data, was_interrupted = 0;
+    _Unwind_GetIPInfo(context, &was_interrupted);
+    *frames_left = was_interrupted ? -1 : *frames_left - 1;
+    return *frames_left > 0 ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+bool is_in_signal_handler(void)
+{
+    /* An alternate stack may be too small for the unwinder. */
+    stack_t stack;
+    if (sigaltstack(NULL, &stack) == 0 && stack.ss_flags & SS_ONSTACK)
+        return true;
+    int frames_left = MAX_STACK_FRAMES;
+    _Unwind_Backtrace(find_signal_frame, &frames_left);
+    return frames_left < 0;
 }

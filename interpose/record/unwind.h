@@ -25,3 +25,9 @@ struct unwound {
 
 /* Stops at `boundary`, the return address in a forwarder: the enclosing call has the rest. */
 void unwind(const struct call_frame *frame, uintptr_t boundary, struct unwound *stack);
+
+/* Where the function starts that has this return address; 0 if it has no unwind data. */
+uintptr_t function_around(uintptr_t return_address);
+
+/* It never looks at the interrupted code, whose stack may be in any state. */
+bool is_in_signal_handler(void);

@@ -3,7 +3,7 @@
 
 #include "schema/trace/codec.h"
 
-enum { MAX_HEAD_SIZE = 3 };
+enum { MAX_HEAD_SIZE = 3, EARLY_CHUNKS = 4 };
 
 /* All zeros but for `id` is a writer that has written nothing yet. */
 struct writer {
@@ -13,6 +13,9 @@ struct writer {
     uint32_t checksum;
     uint32_t id;
     uint64_t chunk_count;
+
+    /* Until it joins the trace, which may not exist yet: room for EARLY_CHUNKS. Otherwise NULL. */
+    uint8_t (*early)[CHUNK_SIZE];
     /* Once the file can grow no more, records go here, so that callers need not check. */
     struct {
         struct chunk_header header;
@@ -21,6 +24,9 @@ struct writer {
 };
 
 void writer_change_chunk(struct writer *writer);
+
+/* Moves the early chunks, which must not have overflowed, into the trace. */
+void writer_join_trace(struct writer *writer);
 
 /* Where to put a record's body of at most `size` bytes. Finish it before starting another. */
 static inline uint8_t *writer_start(struct writer *writer, size_t size)

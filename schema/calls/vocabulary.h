@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 
 enum library {
     LIBRARY_DRIVER,
@@ -63,6 +64,14 @@ enum field_use {
     USE_RESULT,  /* written by the call: stored when it has succeeded */
     USE_COUNT
 };
+
+/* As CUDA has them: two handles, and a flag for creation */
+enum { STREAM_LEGACY = 1, STREAM_PER_THREAD = 2, STREAM_NON_BLOCKING = 1 };
+
+static inline uint64_t stream_meant(uint64_t handle, bool is_per_thread)
+{
+    return handle ? handle : is_per_thread ? STREAM_PER_THREAD : STREAM_LEGACY;
+}
 
 static inline bool library_is_magma(enum library library)
 {

@@ -50,7 +50,21 @@ def test_preload_exports_exactly_its_hooks():
         "fexecve",
         *(f"exec{form}" for form in ["l", "le", "lp", "v", "ve", "vp", "vpe"]),
     }
-    assert exported == hooks | ways_out | {"dlsym", "dlclose", "__asan_default_options"}
+    clocks = {
+        "clock_gettime",
+        "gettimeofday",
+        "timespec_get",
+        "time",
+        "clock",
+        "times",
+        "getrusage",
+    }
+    dates = {f"{name}time{suffix}" for name in ("local", "gm", "c") for suffix in ("", "_r")}
+    assert exported == hooks | ways_out | clocks | dates | {
+        "dlsym",
+        "dlclose",
+        "__asan_default_options",
+    }
 
 
 def test_installation_can_be_moved(tmp_path):

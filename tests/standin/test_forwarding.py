@@ -107,7 +107,8 @@ class Program:
             kinds = ["ptr" if t in POINTERS else t for _, t in declaration.members]
             shape = (declaration.head, *("i32" if t in self.known.enums else t for t in kinds))
             # These follow a pointer that would be random here.
-            follows = meanings.value_for("sized", symbol) or symbol.startswith("cuGetProcAddress")
+            follows = symbol.startswith("cuGetProcAddress") or any(
+                meanings.value_for(directive, typed_name(symbol)) for directive in ("sized", "gives"))
             if shape not in seen and not follows:
                 seen.add(shape)
                 self.add(symbol, declaration)

@@ -75,6 +75,10 @@ def _fields(
             value = replace(scalars[0], type="u64", size=SIZE_IN_NEXT_ARGUMENT, member=0)
             yield _field(value, types, is_result=True)
             continue
+        elif name == meanings.value_for("gives", function):
+            (given,) = abi.behind(scalars[0], types.layout(name, "f32"))
+            yield _field(given, types, is_result=True)
+            continue
         elif pointee and expects_result:
             expects_result = False
             (made,) = abi.behind(scalars[0], types.layout(name, pointee))
