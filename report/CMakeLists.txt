@@ -2,7 +2,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(needs REQUIRED IMPORTED_TARGET GLOBAL glib-2.0>=2.68 libdw libelf libzstd smartcols yajl)
 find_library(IBERTY iberty REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS read/*.c model/*.c views/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS read/*.c model/*.c rules/*.c views/*.c)
 add_library(report STATIC ${sources})
 target_link_libraries(report PUBLIC schema PkgConfig::needs ${IBERTY} m)
 if(GPUTRACE_SANITIZE)

@@ -65,6 +65,13 @@ const struct argp sources_parser = {
     .args_doc = "[TRACE...]",
 };
 
+void use_symbol_folders(struct run *run, struct sources *sources)
+{
+    for (const GSList *folder = sources->symbol_folders; folder; folder = folder->next)
+        dictionary_look_in(run->dictionary, folder->data);
+    g_clear_slist(&sources->symbol_folders, NULL);
+}
+
 struct run *open_traces(struct sources *sources)
 {
     g_autoptr(GError) error = NULL;
@@ -72,9 +79,9 @@ struct run *open_traces(struct sources *sources)
         sources->paths ? (const char *const *)sources->paths : (const char *[]){".", NULL}, &error);
     if (!run)
         complain("%s", error->message);
-    for (const GSList *folder = sources->symbol_folders; run && folder; folder = folder->next)
-        dictionary_look_in(run->dictionary, folder->data);
-    g_clear_slist(&sources->symbol_folders, NULL);
+    else
+        use_symbol_folders(run, sources);
+    sources->has_none = g_error_matches(error, TRACE_ERROR, TRACE_ERROR_NONE_FOUND);
     return run;
 }
 

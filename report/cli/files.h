@@ -16,10 +16,13 @@ extern const struct argp output_parser;
 struct sources {
     char **paths; /* NULL for the current directory */
     GSList *symbol_folders;
+    bool has_none; /* set if a directory was found to hold no trace */
 };
 
 /* Its input is a `struct sources *`. */
 extern const struct argp sources_parser;
+
+void use_symbol_folders(struct run *run, struct sources *sources);
 
 /* These say what went wrong, and then return NULL or EXIT_UNUSABLE. */
 struct run *open_traces(struct sources *sources);

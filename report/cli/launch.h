@@ -8,6 +8,8 @@
 /* The flags that steer a recording. They are put into our environment, for the program. */
 extern const struct argp recording_parser;
 
+#define NO_TRACE_FORMAT "%s made no cuBLAS, CUDA or MAGMA call that could be recorded"
+
 struct launch {
     int wait_status;
     struct run *run; /* its traces, perhaps none; NULL if it could not be started */

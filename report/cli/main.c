@@ -12,6 +12,7 @@ static const struct command {
     int (*function)(int argc, char **argv);
 } commands[] = {{"run", command_run},
                 {"report", command_report},
+                {"check", command_check},
                 {"dump", command_dump},
                 {"seal", command_seal}};
 
@@ -40,10 +41,12 @@ int main(int argc, char **argv)
     static const struct argp parser = {
         .parser = parse,
         .args_doc = "COMMAND [ARGUMENT...]",
-        .doc = "Profiles the cuBLAS, CUDA and MAGMA calls of an unmodified program.\v"
+        .doc = "Profiles and checks the cuBLAS, CUDA and MAGMA calls of an unmodified program.\v"
                "Commands, each with its own --help:\n"
                "  run -- PROGRAM...        record a program, then print its summary\n"
                "  report [TRACE...]        say where the time went\n"
+               "  check [TRACE...]         say whether the program's own timers are right\n"
+               "  check -- PROGRAM...      record a program, then check it\n"
                "  dump [TRACE...]          list every call, with its arguments\n"
                "  seal -o FILE [TRACE...]  pack a run with its lines, for another machine",
     };

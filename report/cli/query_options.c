@@ -116,15 +116,30 @@ static void parse_filter(const struct argp_state *state, struct query *query, co
     g_array_append_val(query->row_filters, filter);
 }
 
-static void add_skipped_frames(struct query *query, const char *text)
+static error_t parse_skipped_frames(int key, char *argument, struct argp_state *state)
 {
-    g_autofree char *before = g_strjoinv(",", query->skipped_frames);
-    g_autofree char *all = g_strconcat(before, ",", text, NULL);
-    g_strfreev(query->skipped_frames);
-    query->skipped_frames = g_strsplit(all, ",", -1);
-    for (char **pattern = query->skipped_frames; *pattern; pattern++)
+    char ***patterns = state->input;
+    if (key == ARGP_KEY_INIT)
+        *patterns = g_new0(char *, 1);
+    if (key != OPTION_SKIP_FRAMES)
+        return ARGP_ERR_UNKNOWN;
+    g_autofree char *before = g_strjoinv(",", *patterns);
+    g_autofree char *all = g_strconcat(before, ",", argument, NULL);
+    g_strfreev(*patterns);
+    *patterns = g_strsplit(all, ",", -1);
+    for (char **pattern = *patterns; *pattern; pattern++)
         g_strstrip(*pattern);
+    return 0;
 }
+
+const struct argp skipped_frames_parser = {
+    .options =
+        (const struct argp_option[]){{"skip-frames", OPTION_SKIP_FRAMES, "PATTERN,...", 0,
+                                      "Blame the callers of these functions, files or libraries",
+                                      0},
+                                     {0}},
+    .parser = parse_skipped_frames,
+};
 
 static void clear_call_filter(void *filter)
 {
@@ -141,8 +156,8 @@ static error_t parse(int key, char *argument, struct argp_state *state)
             .order = SORT_BY_COST,
             .call_filters = g_array_new(false, false, sizeof(struct call_filter)),
             .row_filters = g_array_new(false, false, sizeof(struct row_filter)),
-            .skipped_frames = g_new0(char *, 1),
         };
+        state->child_inputs[0] = (void *)&query->skipped_frames;
         g_array_set_clear_func(query->call_filters, clear_call_filter);
         return 0;
     case OPTION_BY: query->aspects = parse_views(state, argument); return 0;
@@ -152,7 +167,6 @@ static error_t parse(int key, char *argument, struct argp_state *state)
         return 0;
     case OPTION_TOP: query->top = parse_top(state, argument); return 0;
     case OPTION_FILTER: parse_filter(state, query, argument); return 0;
-    case OPTION_SKIP_FRAMES: add_skipped_frames(query, argument); return 0;
     default: return ARGP_ERR_UNKNOWN;
     }
 }
@@ -167,10 +181,9 @@ const struct argp query_parser = {
             {"top", OPTION_TOP, "N", 0, "Show the first N rows, or all", 0},
             {"filter", OPTION_FILTER, "TEST", 0,
              "Keep what passes, such as gemm, library=magma, site=solver.f90 or 'device>1ms'", 0},
-            {"skip-frames", OPTION_SKIP_FRAMES, "PATTERN,...", 0,
-             "Blame the callers of these functions, files or libraries", 0},
             {0}},
     .parser = parse,
+    .children = (const struct argp_child[]){{.argp = &skipped_frames_parser}, {0}},
 };
 
 void query_clear(struct query *query)

@@ -45,8 +45,7 @@ int command_run(int argc, char **argv)
     if (run && run->traces->len)
         present(out, run, &presentation);
     else if (run)
-        complain("no trace: %s made no cuBLAS, CUDA or MAGMA call that could be recorded",
-                 request.command[0]);
+        complain("no trace: " NO_TRACE_FORMAT, request.command[0]);
     close_output(out, output);
     return launch_exit_status(&launch);
 }

@@ -192,7 +192,7 @@ static void bill_driver_call(struct billing *billing, struct thread_account *acc
     }
 }
 
-static bool sets_up(enum role role)
+bool role_sets_up(enum role role)
 {
     return role >= ROLE_ALLOCATE && role != ROLE_ADVISE;
 }
@@ -317,7 +317,7 @@ void bill_exit(struct billing *billing, struct thread_account *account, struct c
         if (!call->is_folded)
             call->own_device = call->device;
     }
-    if (sets_up(call->role))
+    if (role_sets_up(call->role))
         wall_mark(billing->wall, ACTIVITY_SETUP, call->start, end);
     if (!call->is_folded) {
         settle_cost(call, end);

@@ -25,3 +25,6 @@ void bill_entry(struct billing *billing, const struct thread_account *account, s
 /* Also passes the call's costs on to its parent. */
 void bill_exit(struct billing *billing, struct thread_account *account, struct call *call,
                const struct step *step);
+
+/* Whether the whole of such a call counts as set-up */
+bool role_sets_up(enum role role);

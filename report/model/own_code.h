@@ -13,3 +13,7 @@ bool is_interpreter(const struct module *module);
 
 /* Whether a framework's own threads work for this Python stack while it waits. */
 bool hands_work_to_threads(const struct python_frame *frame);
+
+/* Code of a runtime or a package that reads a clock for its caller, and not for itself */
+bool is_clock_function(const char *function);
+bool is_python_clock(const struct python_code *code);

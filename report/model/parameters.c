@@ -35,7 +35,10 @@ static const char *const trait_names[] = {
 };
 
 static const char *const parameter_names[PARAMETER_COUNT] = {
-    [PARAMETER_STREAM] = " hStream ",
+    [PARAMETER_STREAM] = " hStream stream ",
+    [PARAMETER_EVENT] = " hEvent hStart event ",
+    [PARAMETER_END_EVENT] = " hEnd ",
+    [PARAMETER_CONTEXT] = " hCtx ctx ",
     [PARAMETER_FLAGS] = " Flags flags ",
     [PARAMETER_ADDRESS] = " dptr p ptr ",
     [PARAMETER_SOURCE] = " src srcDevice srcArray ",
@@ -198,6 +201,11 @@ uint64_t node_argument(const struct node *node, enum parameter parameter)
 {
     int8_t field = plan_of(node->function)->fields[parameter];
     return field == NONE ? 0 : node->values[field];
+}
+
+uint64_t node_stream(const struct node *node)
+{
+    return stream_meant(node_argument(node, PARAMETER_STREAM), node->function->per_thread);
 }
 
 void node_shape(const struct node *node, struct shape *shape)

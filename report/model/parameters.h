@@ -7,6 +7,9 @@
 /* Parameters that are wanted call by call, and are no part of a shape. */
 enum parameter {
     PARAMETER_STREAM,
+    PARAMETER_EVENT, /* of a pair, the first */
+    PARAMETER_END_EVENT,
+    PARAMETER_CONTEXT,
     PARAMETER_FLAGS,
     PARAMETER_ADDRESS, /* of memory that is freed or registered */
     PARAMETER_SOURCE,
@@ -55,6 +58,9 @@ bool function_has(struct function *function, enum parameter parameter);
 
 /* Its value in the node's latest call; 0 if the function has no such parameter. */
 uint64_t node_argument(const struct node *node, enum parameter parameter);
+
+/* The stream that a driver call names, with 0 replaced by the default one that it means */
+uint64_t node_stream(const struct node *node);
 
 /* As much of the shape as a node's own arguments and its function's name give. */
 void node_shape(const struct node *node, struct shape *shape);

@@ -87,25 +87,49 @@ static const struct site *library_site(struct sites *sites, const struct frame *
     return intern_site(sites, (struct site){.module = frame ? frame->module : NULL});
 }
 
-static const struct site *native_site(struct sites *sites, const struct frame *innermost,
-                                      const char *kernel)
+void sites_climb(struct sites *sites, const struct frame *innermost, const char *kernel,
+                 bool (*visit)(void *data, const struct site *site, const struct frame *frame),
+                 void *data)
 {
     for (const struct frame *frame = outside_static_libraries(sites, innermost); frame;
          frame = frame->caller) {
         if (!frame->module || skips_module(sites, frame->module))
             continue;
         if (is_interpreter(frame->module))
-            break;
+            return;
         g_autoptr(GArray) locations = frame_locations(frame);
         for (size_t i = 0; i < locations->len; i++) {
             struct location *location = &g_array_index(locations, struct location, i);
+            const struct site site = {*location, frame->module, !location->file};
             if (is_launch_stub(location, kernel))
                 kernel = NULL;
-            else if (!is_foreign_location(location, sites->skipped))
-                return intern_site(sites, (struct site){*location, frame->module, !location->file});
+            else if (!is_foreign_location(location, sites->skipped) &&
+                     !visit(data, intern_site(sites, site), frame))
+                return;
         }
     }
-    return library_site(sites, innermost);
+}
+
+static bool take_first(void *first, const struct site *site, const struct frame *frame)
+{
+    (void)frame;
+    *(const struct site **)first = site;
+    return false;
+}
+
+static const struct site *native_site(struct sites *sites, const struct frame *innermost,
+                                      const char *kernel)
+{
+    const struct site *site = NULL;
+    sites_climb(sites, innermost, kernel, take_first, (void *)&site);
+    return site ? site : library_site(sites, innermost);
+}
+
+const struct site *sites_own_python(struct sites *sites, const struct python_frame *frame)
+{
+    return is_foreign_python(frame->code, sites->skipped)
+               ? NULL
+               : intern_site(sites, (struct site){.location = python_location(frame)});
 }
 
 static const struct site *python_site(struct sites *sites, const struct python_frame *innermost)
@@ -135,6 +159,13 @@ const struct site *sites_find(struct sites *sites, struct origin origin, const c
 const struct site *site_of_call(struct sites *sites, const struct call *call)
 {
     return sites_find(sites, call->origin, call->role == ROLE_KERNEL ? call->kernel : NULL);
+}
+
+int sites_compare(const struct site *a, const struct site *b)
+{
+    int order = g_strcmp0(a->location.file, b->location.file);
+    return order ? order
+                 : (a->location.line > b->location.line) - (a->location.line < b->location.line);
 }
 
 char *site_text(const struct site *site)

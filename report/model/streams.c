@@ -3,9 +3,6 @@
 #include <inttypes.h>
 
 enum {
-    LEGACY = 1,
-    PER_THREAD = 2,
-    NON_BLOCKING = 1,
     /* Measured times that go back by less are the clocks' noise, and must not make work overlap. */
     JITTER = 50 * 1000,
 };
@@ -64,7 +61,7 @@ static struct stream *add(struct streams *streams, GHashTable *table, uint64_t k
 void streams_add(struct streams *streams, const struct node *node, uint64_t handle,
                  const char *creator, struct origin origin)
 {
-    bool is_blocking = !(node_argument(node, PARAMETER_FLAGS) & NON_BLOCKING);
+    bool is_blocking = !(node_argument(node, PARAMETER_FLAGS) & STREAM_NON_BLOCKING);
     struct stream *stream = add(streams, streams->by_handle, handle, "%u%s", ++streams->created,
                                 is_blocking ? "" : " non-blocking");
     streams->last_handle = 0;
@@ -75,10 +72,10 @@ void streams_add(struct streams *streams, const struct node *node, uint64_t hand
 __attribute__((noinline)) static struct stream *add_unmade(struct streams *streams, uint64_t handle,
                                                            uint64_t key)
 {
-    if (handle > PER_THREAD)
+    if (handle > STREAM_PER_THREAD)
         return add(streams, streams->by_handle, key, "0x%" PRIx64, handle);
-    g_autoptr(GString) label = g_string_new(handle == LEGACY ? "default" : NULL);
-    if (handle == PER_THREAD)
+    g_autoptr(GString) label = g_string_new(handle == STREAM_LEGACY ? "default" : NULL);
+    if (handle == STREAM_PER_THREAD)
         g_string_printf(label, "thread %" PRIu64, key / MAX_DEVICES);
     if (key % MAX_DEVICES)
         g_string_append_printf(label, " of device %" PRIu64, key % MAX_DEVICES);
@@ -88,15 +85,14 @@ __attribute__((noinline)) static struct stream *add_unmade(struct streams *strea
 struct stream *streams_find(struct streams *streams, const struct node *node, uint64_t thread,
                             uint64_t device)
 {
-    uint64_t handle = node_argument(node, PARAMETER_STREAM), key = handle;
-    if (!handle)
-        handle = node->function->per_thread ? PER_THREAD : LEGACY;
-    if (handle <= PER_THREAD)
-        key = (handle == PER_THREAD ? thread : 0) * MAX_DEVICES + device % MAX_DEVICES;
+    uint64_t handle = node_stream(node), key = handle;
+    if (handle <= STREAM_PER_THREAD)
+        key = (handle == STREAM_PER_THREAD ? thread : 0) * MAX_DEVICES + device % MAX_DEVICES;
     if (handle == streams->last_handle && key == streams->last_key)
         return streams->last;
-    struct stream *stream = g_hash_table_lookup(
-        handle <= PER_THREAD ? streams->by_thread : streams->by_handle, GSIZE_TO_POINTER(key));
+    struct stream *stream =
+        g_hash_table_lookup(handle <= STREAM_PER_THREAD ? streams->by_thread : streams->by_handle,
+                            GSIZE_TO_POINTER(key));
     streams->last_handle = handle;
     streams->last_key = key;
     return streams->last = stream ? stream : add_unmade(streams, handle, key);

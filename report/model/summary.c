@@ -42,7 +42,7 @@ static void read_trace(struct summary *summary, struct reading *reading, struct 
     bool is_tree = query_has(summary->query, ASPECT_TREE);
     const struct call_visitor visitor = {
         is_tree || query_is_about_work(summary->query),
-        is_tree || query_has(summary->query, ASPECT_SHAPE) ? enter_call : NULL, leave_call,
+        is_tree || query_has(summary->query, ASPECT_SHAPE) ? enter_call : NULL, leave_call, NULL,
         reading};
     g_autofree char *prefix = summary->run->traces->len > 1
                                   ? g_strdup_printf("%" PRIu64 "/", trace->process.pid)

@@ -1,4 +1,4 @@
-#include "report/views/units.h"
+#include "report/model/units.h"
 
 #include <glib.h>
 #include <inttypes.h>

@@ -1,7 +1,6 @@
 #include "report/model/walk.h"
 
 #include "report/model/graph_calls.h"
-#include "report/model/lanes.h"
 #include "report/model/own_code.h"
 
 /* The calls beneath a static routine are all that shows of it. It is taken to have been called
@@ -160,6 +159,15 @@ static void enter(struct walk *walk, struct lane *lane)
     announce(walk, lane, call);
 }
 
+static void follow(const struct call_visitor *visitor, const struct lane *lane)
+{
+    const struct nest *nest = lane->state;
+    size_t count = nest->depth + (lane->step.kind == STEP_LEAVE || lane->step.kind == STEP_ABANDON);
+    visitor->follow(visitor->data, lane,
+                    count > nest->routine_count ? &nest->calls[count - 1] : NULL,
+                    &nest->account.open_work);
+}
+
 static bool take_step(void *data, struct lane *lane)
 {
     struct walk *walk = data;
@@ -169,6 +177,7 @@ static bool take_step(void *data, struct lane *lane)
     case STEP_CAPTURED: nest->calls[nest->depth - 1].capture = lane->reader.capture; break;
     case STEP_LEAVE:
     case STEP_ABANDON: leave(walk, nest, &lane->step); break;
+    case STEP_CLOCK: break;
     case STEP_END: {
         enum step_kind ending = nest->depth > nest->routine_count ? STEP_END : STEP_LEAVE;
         while (nest->depth > nest->routine_count)
@@ -177,6 +186,8 @@ static bool take_step(void *data, struct lane *lane)
         break;
     }
     }
+    if (walk->visitor->follow)
+        follow(walk->visitor, lane);
     return !walk->is_over;
 }
 

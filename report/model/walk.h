@@ -2,6 +2,7 @@
 #pragma once
 
 #include "report/model/billing.h"
+#include "report/model/lanes.h"
 
 struct call_visitor {
     /* A driver call beneath one of NVIDIA's libraries is folded into it, and not visited. With this
@@ -10,6 +11,12 @@ struct call_visitor {
     bool wants_work;
     void (*enter)(void *data, struct call *call);       /* may be NULL */
     bool (*leave)(void *data, const struct call *call); /* false ends the walk */
+
+    /* May be NULL. It comes after each step, with the call that has just begun or ended, folded
+     * or not, and for device work its time. At other steps, with the innermost open call or NULL.
+     */
+    void (*follow)(void *data, const struct lane *lane, const struct call *call,
+                   const struct device_time *time);
     void *data;
 };
 

@@ -221,6 +221,21 @@ static inline bool read_step(struct call_reader *reader, const struct record *re
     return true;
 }
 
+__attribute__((noinline)) static bool read_clock(struct call_reader *reader, uint64_t type,
+                                                 struct span in, struct step *step)
+{
+    bool is_valid = true;
+    struct clock_read *read = &reader->clock_read;
+    read->frame = take_reference(reader, &in, RECORD_FRAME, &is_valid);
+    read->python_frame = take_reference(reader, &in, RECORD_PYTHON_FRAME, &is_valid);
+    uint64_t source = take_number(&in);
+    read->source = source < SOURCE_COUNT ? (enum clock_source)source : SOURCE_NONE;
+    *step = (struct step){.kind = STEP_CLOCK, .time = reader->time + (uint64_t)take_signed(&in)};
+    read->value = take_number(&in);
+    read->count = take_number(&in) + (type == RECORD_CLOCK_READ);
+    return is_valid;
+}
+
 static bool is_step(const struct record *record)
 {
     return record->class <= CLASS_LEAVE || record->type == RECORD_ABANDON ||
@@ -242,6 +257,11 @@ void call_reader_next(struct call_reader *reader, struct step *step)
             g_array_set_size(reader->definitions, 0);
             release(reader->arena);
             reader->arena = arena_new();
+        } else if (record.type == RECORD_CLOCK_READ || record.type == RECORD_DATE) {
+            if ((is_valid = read_clock(reader, record.type, record.body, step)))
+                return;
+        } else if (record.type == RECORD_CONTEXT) {
+            reader->context = take_number(&record.body);
         } else if (record.type == RECORD_THREAD) {
             reader->thread = take_number(&record.body);
         }

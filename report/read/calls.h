@@ -19,13 +19,22 @@ struct node {
 /* Gives a node a memo of that many bytes, which lasts as long as it does. */
 void *node_add_memo(struct node *node, size_t size);
 
-enum step_kind { STEP_ENTER, STEP_LEAVE, STEP_ABANDON, STEP_CAPTURED, STEP_END };
+enum step_kind { STEP_ENTER, STEP_LEAVE, STEP_ABANDON, STEP_CAPTURED, STEP_CLOCK, STEP_END };
 
 /* Where a call's work went instead of running */
 struct capture {
     bool is_captured;
     uint64_t graph;
     uint64_t id;
+};
+
+struct clock_read {
+    struct frame *frame; /* it has just one of the two */
+    struct python_frame *python_frame;
+    enum clock_source source;
+    uint64_t value;
+    uint64_t
+        count; /* that it stands for, as their last; 0 says that an earlier one became a date */
 };
 
 struct step {
@@ -42,7 +51,9 @@ struct call_reader {
     struct records records;
     uint64_t time;
     uint64_t thread;
+    uint64_t context;       /* the thread's current one, as of its latest call that depends on it */
     struct capture capture; /* at STEP_CAPTURED */
+    struct clock_read clock_read; /* at STEP_CLOCK */
     size_t depth;
     struct arena *arena;
     struct arena *open[MAX_CALL_DEPTH]; /* those of the open calls */

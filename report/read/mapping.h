@@ -7,6 +7,7 @@
 #include "schema/trace/codec.h"
 
 #define TRACE_ERROR g_quark_from_static_string("gputrace")
+enum { TRACE_ERROR_NONE_FOUND = 1 }; /* any other error has the code 0 */
 
 /* Counted references: see g_rc_box_acquire. */
 struct mapping {

@@ -129,7 +129,8 @@ static bool add_directory(struct run *run, const char *path, GError **error)
         if (problem)
             g_propagate_error(error, g_steal_pointer(&problem));
         else
-            g_set_error(error, TRACE_ERROR, 0, "no " TRACE_SUFFIX " file in %s",
+            g_set_error(error, TRACE_ERROR, TRACE_ERROR_NONE_FOUND,
+                        "no " TRACE_SUFFIX " file in %s",
                         strcmp(path, ".") == 0 ? "the current directory" : path);
         return false;
     }

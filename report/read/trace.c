@@ -70,6 +70,9 @@ static void read_process(struct trace *trace)
             process->stop_reason = take_name(&record.body);
         } else if (record.type == RECORD_OTHER_CLOCK) {
             process->why_not_cupti = take_name(&record.body);
+        } else if (record.type == RECORD_COUNTER_WATCH) {
+            process->has_clock_reads = true;
+            take_members(&record.body, &process->counter_watch, sizeof process->counter_watch);
         } else if (record.type == RECORD_END) {
             process->ended = take_number(&record.body);
             trace->is_cut |= take_number(&record.body) > span_size(trace->bytes) / CHUNK_SIZE;

@@ -3,6 +3,7 @@
 
 #include "report/read/records.h"
 #include "schema/settings.h"
+#include "schema/trace/clock_read.h"
 
 struct process {
     uint64_t pid;
@@ -17,6 +18,8 @@ struct process {
     uint64_t ended;            /* 0 unless it ended normally */
     const char *stop_reason;   /* NULL unless recording stopped early */
     const char *why_not_cupti; /* NULL unless it was wanted, and events served instead */
+    bool has_clock_reads;      /* it was recorded by a release that sees them */
+    struct counter_watch counter_watch;
 };
 
 struct trace {
@@ -36,6 +39,12 @@ struct trace *trace_open(const char *path, struct mapping *mapping, struct span 
 
 /* Finds and verifies all its chunks. */
 void trace_load(struct trace *trace);
+
+static inline bool trace_is_whole(const struct trace *trace)
+{
+    return trace->process.ended && !trace->process.stop_reason && !trace->is_cut &&
+           !trace->is_damaged;
+}
 
 struct records trace_records(const struct trace *trace, size_t writer);
 void trace_close(struct trace *trace);

@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
+#include "report/model/units.h"
 #include "report/read/demangle.h"
-#include "report/views/units.h"
 #include "schema/calls/constants.h"
 
 /* A value that has no name is shown as its number and family, never guessed. */

@@ -51,3 +51,14 @@ void write_csv(FILE *out, const struct summary *summary)
         finish_line(out, line);
     }
 }
+
+void write_check_csv(FILE *out, const struct diagnosis *diagnosis)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    visit_finding(&(struct finding){0}, put_key, line);
+    finish_line(out, line);
+    for (size_t i = 0; i < diagnosis->findings->len; i++) {
+        visit_finding(&g_array_index(diagnosis->findings, struct finding, i), put_cell, line);
+        finish_line(out, line);
+    }
+}

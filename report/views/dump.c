@@ -3,10 +3,10 @@
 #include "report/model/meaning.h"
 #include "report/model/replay.h"
 #include "report/model/shape_text.h"
+#include "report/model/units.h"
 #include "report/read/demangle.h"
 #include "report/read/lines.h"
 #include "report/views/arguments.h"
-#include "report/views/units.h"
 #include "report/views/views.h"
 
 enum { STACK_INDENT = 45, REMEMBERED_CALLS = 256 };

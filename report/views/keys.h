@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/model/tally.h"
-#include "report/views/units.h"
+#include "report/model/units.h"
 
 extern const char *const figure_keys[FIGURE_COUNT];
 

@@ -1,7 +1,8 @@
 #include "report/views/labels.h"
 
 #include "report/model/shape_text.h"
-#include "report/views/units.h"
+#include "report/model/units.h"
+#include "report/views/keys.h"
 
 struct audience {
     void (*visit)(void *data, struct label_cell cell);
@@ -82,4 +83,26 @@ void visit_labels(const struct query *query, const struct row *row,
         give_text(&audience, "made_by", stream ? stream->creator : NULL);
         give_text(&audience, "made_at", made_at);
     }
+}
+
+void visit_site(const struct site *site, void (*visit)(void *data, struct label_cell cell),
+                void *data)
+{
+    give_site(&(struct audience){visit, data}, site);
+}
+
+void visit_finding(const struct finding *finding, void (*visit)(void *data, struct label_cell cell),
+                   void *data)
+{
+    const struct audience audience = {visit, data};
+    give_text(&audience, "rule", finding->rule ? finding->rule->name : NULL);
+    give_text(&audience, "severity", severity_names[finding->severity]);
+    give_number(&audience, "count", true, (int64_t)finding->count);
+    give_site(&audience, finding->place.site);
+    give_text(&audience, "message", finding->rule ? finding_message(finding) : NULL);
+    give_text(&audience, "fix", finding->fix);
+    visit(data, (struct label_cell){"measured_ns",
+                                    figure_literal(FIGURE_HOST, finding->measured).text, true});
+    visit(data, (struct label_cell){"actual_ns", figure_literal(FIGURE_HOST, finding->actual).text,
+                                    true});
 }

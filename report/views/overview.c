@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "report/model/shape_text.h"
+#include "report/model/units.h"
 #include "report/views/table.h"
-#include "report/views/units.h"
 
 enum { BAR_WIDTH = 20, HOT_NAME_WIDTH = 44 };
 

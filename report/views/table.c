@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "report/model/shape_text.h"
-#include "report/views/units.h"
+#include "report/model/units.h"
 
 enum {
     CALL = 1U << ASPECT_NAME,
@@ -230,12 +230,18 @@ static void add_rows(struct libscols_table *table, const GPtrArray *shown, const
     }
 }
 
-void write_table(FILE *out, const struct summary *summary, bool is_wide)
+struct libscols_table *plain_table_new(FILE *out)
 {
     struct libscols_table *table = scols_new_table();
     scols_table_set_stream(table, out);
     scols_table_set_termforce(table, SCOLS_TERMFORCE_NEVER);
     scols_table_set_column_separator(table, "  ");
+    return table;
+}
+
+void write_table(FILE *out, const struct summary *summary, bool is_wide)
+{
+    struct libscols_table *table = plain_table_new(out);
     g_autoptr(GPtrArray) shown = g_ptr_array_new();
     for (const struct column *column = columns; column < columns + G_N_ELEMENTS(columns); column++)
         if (is_wanted(column, summary, is_wide))

@@ -6,6 +6,9 @@
 
 enum { SCREEN_WIDTH = 100 };
 
+/* One that looks the same on a terminal and in a file */
+struct libscols_table *plain_table_new(FILE *out);
+
 void write_table(FILE *out, const struct summary *summary, bool is_wide);
 
 bool any_row_has(const GPtrArray *rows, enum figure figure);

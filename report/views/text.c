@@ -1,8 +1,8 @@
 #include <inttypes.h>
 
+#include "report/model/units.h"
 #include "report/views/overview.h"
 #include "report/views/table.h"
-#include "report/views/units.h"
 #include "report/views/views.h"
 
 static void write_heading(FILE *out, const struct summary *summary)

@@ -37,7 +37,8 @@ target_link_libraries(standin_cublas PRIVATE static_runtime)
 foreach(magma magma magma64)
   add_library(${magma} SHARED libraries/magma.c)
   target_compile_options(${magma} PRIVATE -O2)
-  target_link_libraries(${magma} PRIVATE standin_cublas)
+  target_link_libraries(${magma} PRIVATE standin_cublas static_runtime)
+  target_link_options(${magma} PRIVATE LINKER:--exclude-libs,ALL)
   add_library(${magma}_plugin MODULE programs/plugin.c)
   target_compile_definitions(${magma}_plugin PRIVATE WITH_MAGMA)
   target_link_libraries(${magma}_plugin PRIVATE ${magma})
@@ -73,6 +74,13 @@ if(CMAKE_CROSSCOMPILING)
   return()
 endif()
 
+foreach(name host_timers event_timers)
+  standin_program(standin_${name} ../../timers/${name}.cpp runtime13)
+  standin_program(blind_${name} ../../timers/${name}.cpp runtime13)
+  target_compile_options(blind_${name} PRIVATE -fdebug-prefix-map=${PROJECT_SOURCE_DIR}=/nowhere)
+  set_target_properties(standin_${name} blind_${name} PROPERTIES CXX_STANDARD 17)
+endforeach()
+
 standin_program(timing timing.c runtime13)
 target_link_libraries(timing PRIVATE standin_driver)
 set_target_properties(timing PROPERTIES ENABLE_EXPORTS ON)
@@ -97,4 +105,5 @@ endforeach()
 # ThreadSanitizer calls dlsym before instrumented code can run.
 set_source_files_properties(
   ${PROJECT_SOURCE_DIR}/interpose/hooks/lookup.c ${PROJECT_SOURCE_DIR}/interpose/real/loader.c
+  ${PROJECT_SOURCE_DIR}/interpose/guard/counter_watch.c
   PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)

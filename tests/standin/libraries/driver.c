@@ -13,6 +13,7 @@ struct event {
     struct context *context;
     unsigned generation;
     uint64_t time;
+    bool lacks_timing;
 };
 
 static _Atomic int fault;
@@ -160,6 +161,31 @@ int cuStreamQuery(void *stream)
     return stream_of(stream)->free_at > host_time() ? NOT_READY : 0;
 }
 
+int cuStreamSynchronize(void *stream)
+{
+    return fault ? fault : wait_until(stream_of(stream)->free_at);
+}
+
+int cuStreamWaitEvent(void *stream, void *event, unsigned flags)
+{
+    stream_of(stream)->free_at = MAX(stream_of(stream)->free_at, alive(event)->time);
+    return (int)flags;
+}
+
+int cuMemFree_v2(void *memory)
+{
+    (void)memory;
+    return cuCtxSynchronize();
+}
+
+/* It runs the function on the caller's thread, where the real one has a thread of its own. */
+int cuLaunchHostFunc(void *stream, void (*function)(void *), void *data)
+{
+    cuStreamSynchronize(stream);
+    function(data);
+    return 0;
+}
+
 int cuStreamBeginCapture_v2(void *stream, int mode)
 {
     stream_of(stream)->capture = calloc(1, sizeof(struct graph));
@@ -232,9 +258,10 @@ int cuThreadExchangeStreamCaptureMode(int *mode)
 int cuEventCreate(void **handle, unsigned flags)
 {
     struct event *event = malloc(sizeof *event);
-    *event = (struct event){current_context, current_context->generation, 0};
+    *event = (struct event){current_context, current_context->generation, 0, false};
     *handle = event;
-    return (int)flags;
+    event->lacks_timing = flags;
+    return 0;
 }
 
 int cuEventDestroy_v2(void *event)
@@ -259,9 +286,16 @@ int cuEventQuery(void *event)
     return fault ? fault : alive(event)->time > host_time() ? NOT_READY : 0;
 }
 
+int cuEventSynchronize(void *event)
+{
+    return wait_until(alive(event)->time);
+}
+
 int cuEventElapsedTime(float *milliseconds, void *start, void *end)
 {
     const struct event *first = alive(start), *second = alive(end);
+    if (!first->time || !second->time || first->lacks_timing || second->lacks_timing)
+        return INVALID_HANDLE;
     uint64_t elapsed =
         device_time(second->context, second->time) - device_time(first->context, first->time);
     *milliseconds = (float)((double)(int64_t)elapsed / 1e6);
@@ -282,6 +316,15 @@ int cuGetProcAddress_v2(const char *name, void **function, int version, uint64_t
         ROW(cuMemcpyHtoD, _v2),
         ROW(cuStreamCreate, ),
         ROW(cuStreamQuery, ),
+        ROW(cuStreamSynchronize, ),
+        ROW(cuStreamWaitEvent, ),
+        ROW(cuMemFree, _v2),
+        ROW(cuLaunchHostFunc, ),
+        ROW(cuEventCreate, ),
+        ROW(cuEventRecord, ),
+        ROW(cuEventQuery, ),
+        ROW(cuEventSynchronize, ),
+        ROW(cuEventElapsedTime, ),
         ROW(cuStreamBeginCapture, _v2),
         ROW(cuStreamEndCapture, ),
         ROW(cuCtxSynchronize, ),

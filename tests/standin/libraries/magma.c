@@ -1,4 +1,6 @@
 /* MAGMA, which calls cuBLAS and its own exports through the loader. */
+#include <sys/time.h>
+
 #include "tests/standin/libraries/standin.h"
 
 void magma_version(magma_int_t *major, magma_int_t *minor, magma_int_t *micro)
@@ -29,4 +31,28 @@ magma_int_t magma_spotrf_native(int uplo, magma_int_t n, float *a, magma_int_t l
                                 magma_int_t *info)
 {
     return magma_spotrf_gpu(uplo, n, a, lda, info);
+}
+
+double magma_wtime(void)
+{
+    struct timeval now;
+    gettimeofday(&now, NULL);
+    return (double)now.tv_sec + (double)now.tv_usec / 1e6;
+}
+
+double magma_sync_wtime(void *queue)
+{
+    cudaStreamSynchronize(queue);
+    return magma_wtime();
+}
+
+/* It times itself, as MAGMA's solvers do. */
+magma_int_t magma_sgetrf_gpu(magma_int_t m, magma_int_t n, float *a, magma_int_t lda,
+                             magma_int_t *pivots, magma_int_t *info)
+{
+    (void)pivots;
+    double start = magma_sync_wtime(NULL);
+    magma_saxpy(m * n, 1, a, lda, a, 1, NULL);
+    double issued = magma_wtime();
+    return *info = magma_sync_wtime(NULL) < issued || issued < start;
 }

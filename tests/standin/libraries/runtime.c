@@ -17,6 +17,7 @@ static struct {
     int (*end_capture)(void *, void **);
     int (*synchronize)(void);
     int (*reset)(int);
+    __typeof__(cuGetProcAddress_v2) *find;
     launch_function *launch;
     launch_function *launch_per_thread;
 } functions;
@@ -37,6 +38,7 @@ static void load_driver(void)
     find("cuDevicePrimaryCtxReset", (void **)&functions.reset, 11000, 0, NULL);
     find("cuLaunchKernel", (void **)&functions.launch, 4000, 0, NULL);
     find("cuLaunchKernel", (void **)&functions.launch_per_thread, 7000, 2, NULL);
+    functions.find = find;
     functions.init(0);
 }
 
@@ -105,3 +107,27 @@ int cudaDeviceReset(void)
 {
     return driver()->reset(0);
 }
+
+/* A function with the same parameters as the driver's */
+#define AS_THE_DRIVERS(name, drivers_name, parameters, ...)                                        \
+    int name parameters                                                                            \
+    {                                                                                              \
+        __typeof__(name) *found;                                                                   \
+        driver()->find(#drivers_name, (void **)&found, 12000, 0, NULL);                            \
+        return found(__VA_ARGS__);                                                                 \
+    }
+AS_THE_DRIVERS(cudaStreamCreateWithFlags, cuStreamCreate, (void **stream, unsigned flags), stream,
+               flags)
+AS_THE_DRIVERS(cudaStreamSynchronize, cuStreamSynchronize, (void *stream), stream)
+AS_THE_DRIVERS(cudaStreamWaitEvent, cuStreamWaitEvent, (void *stream, void *event, unsigned flags),
+               stream, event, flags)
+AS_THE_DRIVERS(cudaFree, cuMemFree, (void *memory), memory)
+AS_THE_DRIVERS(cudaLaunchHostFunc, cuLaunchHostFunc,
+               (void *stream, host_function *function, void *data), stream, function, data)
+AS_THE_DRIVERS(cudaEventCreateWithFlags, cuEventCreate, (void **event, unsigned flags), event,
+               flags)
+AS_THE_DRIVERS(cudaEventRecord, cuEventRecord, (void *event, void *stream), event, stream)
+AS_THE_DRIVERS(cudaEventQuery, cuEventQuery, (void *event), event)
+AS_THE_DRIVERS(cudaEventSynchronize, cuEventSynchronize, (void *event), event)
+AS_THE_DRIVERS(cudaEventElapsedTime, cuEventElapsedTime,
+               (float *milliseconds, void *start, void *end), milliseconds, start, end)

@@ -48,6 +48,17 @@ int cudaStreamBeginCapture(void *stream, int mode);
 int cudaStreamEndCapture(void *stream, void **graph);
 int cudaDeviceSynchronize(void);
 int cudaDeviceReset(void);
+typedef void host_function(void *data);
+int cudaStreamCreateWithFlags(void **stream, unsigned flags);
+int cudaStreamSynchronize(void *stream);
+int cudaStreamWaitEvent(void *stream, void *event, unsigned flags);
+int cudaFree(void *memory);
+int cudaLaunchHostFunc(void *stream, host_function *function, void *data);
+int cudaEventCreateWithFlags(void **event, unsigned flags);
+int cudaEventRecord(void *event, void *stream);
+int cudaEventQuery(void *event);
+int cudaEventSynchronize(void *event);
+int cudaEventElapsedTime(float *milliseconds, void *start, void *end);
 /* It returns its library's major version. */
 int cudaSetDevice(int device);
 
@@ -73,6 +84,13 @@ void magma_saxpy(magma_int_t n, float alpha, const float *x, magma_int_t incx, f
                  magma_int_t incy, void *queue);
 /* It calls magma_saxpy n times, then `a`, if given, as a function without arguments. */
 magma_int_t magma_spotrf_gpu(int uplo, magma_int_t n, float *a, magma_int_t lda, magma_int_t *info);
+
+double magma_wtime(void);
+double magma_sync_wtime(void *queue);
+
+/* Its kernel takes m times n microseconds. */
+magma_int_t magma_sgetrf_gpu(magma_int_t m, magma_int_t n, float *a, magma_int_t lda,
+                             magma_int_t *pivots, magma_int_t *info);
 
 static inline int saxpy(int n)
 {

@@ -1,0 +1,32 @@
+/* What names and source text say about the use of a clock's value, since no trace shows a
+ * subtraction. The patterns fit C, C++, Fortran and Python alike. */
+#pragma once
+
+#include "report/model/trails.h"
+
+enum read_role { READ_UNKNOWN, READ_STARTS, READ_STOPS, READ_LAPS };
+
+/* Its texts are safe names, or NULL. */
+struct clues {
+    const struct location *location;
+
+    /* From the names of the helpers that made the read */
+    enum read_role role;
+    bool is_for_a_log;
+
+    /* From the source */
+    const char *variable; /* that takes the value */
+    const char *copy;     /* that takes it from there, as a lap's next start */
+    const char *object;   /* whose method the helper is */
+    const char *argument; /* the helper's first */
+    bool is_condition;
+};
+
+/* `level` is the step of the trail in whose function the timer is. */
+struct clues clues_of(const struct trail *trail, int level);
+
+/* Whether the source subtracts `variable` from the read, before the line `limit`. */
+bool clues_show_subtraction(const struct clues *stop, const char *variable, uint64_t limit);
+
+/* False if the read's file is there, and never names the CPU times in what the call fills in. */
+bool clues_allow_cpu_time(const struct trail *trail);

@@ -1,0 +1,86 @@
+/* Pairs reads by what their source and their helpers' names say. */
+#include "report/model/candidates.h"
+
+static bool holds(const struct candidate *candidate, const char *variable)
+{
+    return variable && (candidate->clues.variable == variable || candidate->clues.copy == variable);
+}
+
+static bool is_overwritten(const GPtrArray *group, const struct clock_pair *pair,
+                           const char *variable)
+{
+    for (size_t i = 0; i < group->len; i++)
+        if (holds(group->pdata[i], variable) && is_between(pair, group->pdata[i]))
+            return true;
+    return false;
+}
+
+/* The next line that reads a clock into either of the two variables */
+static uint64_t line_of_reuse(const GPtrArray *group, const struct clues *stop,
+                              const char *variable)
+{
+    uint64_t limit = UINT64_MAX;
+    for (size_t i = 0; i < group->len; i++) {
+        const struct clues *other = &((const struct candidate *)group->pdata[i])->clues;
+        if (other->variable && (other->variable == variable || other->variable == stop->variable) &&
+            other->location->line > stop->location->line)
+            limit = MIN(limit, other->location->line);
+    }
+    return limit;
+}
+
+static bool subtracts(const GPtrArray *group, const struct clock_pair *pair,
+                      const struct candidate *stop, const char *variable)
+{
+    return variable && !is_overwritten(group, pair, variable) &&
+           clues_show_subtraction(&stop->clues, variable,
+                                  line_of_reuse(group, &stop->clues, variable));
+}
+
+void pair_by_source(const GPtrArray *group, GArray *choices)
+{
+    for (size_t i = 0; i < group->len; i++) {
+        struct candidate *stop = group->pdata[i];
+        for (size_t j = 0; j < group->len && stop->clues.role != READ_STARTS; j++) {
+            struct candidate *start = group->pdata[j];
+            const struct clock_pair *pair = clock_pair_of(start->place, stop->place);
+            if (pair && (subtracts(group, pair, stop, start->clues.variable) ||
+                         subtracts(group, pair, stop, start->clues.copy)))
+                choose_pair(choices, start, stop);
+        }
+    }
+}
+
+/* The same object's start comes first, then one that is still open, then the latest. */
+static long fitness(const struct candidate *start, const struct candidate *stop,
+                    const struct clock_pair *pair)
+{
+    const struct clues *a = &start->clues, *b = &stop->clues;
+    long rank = 4 * (a->object && a->object == b->object) +
+                2 * (a->argument && a->argument == b->argument) + !start->starts;
+    return rank * MAX_CLOCK_PLACES - (long)pair->between->len;
+}
+
+void pair_by_names(const GPtrArray *group, GArray *choices)
+{
+    for (size_t i = 0; i < group->len; i++) {
+        struct candidate *stop = group->pdata[i], *best = NULL;
+        long best_fitness = LONG_MIN;
+        if (stop->stops || stop->clues.role < READ_STOPS)
+            continue;
+        for (size_t j = 0; j < i; j++) {
+            struct candidate *start = group->pdata[j];
+            const struct clock_pair *pair = clock_pair_of(start->place, stop->place);
+            if (pair && (start->clues.role == READ_STARTS || start->clues.role == READ_LAPS) &&
+                fitness(start, stop, pair) > best_fitness) {
+                best = start;
+                best_fitness = fitness(start, stop, pair);
+            }
+        }
+        if (best)
+            choose_pair(choices, best, stop);
+        const struct clock_pair *lap = clock_pair_of(stop->place, stop->place);
+        if (lap && stop->clues.role == READ_LAPS && !(best && is_between(lap, best)))
+            choose_pair(choices, stop, stop);
+    }
+}

@@ -1,0 +1,14 @@
+/* The program's source files, where they are still to be found. */
+#pragma once
+
+#include <glib.h>
+
+#include "report/read/lines.h"
+
+/* A file's lines, which last as long as the program. None if it cannot be read. */
+const GPtrArray *source_lines(const char *path);
+
+/* Without its end; NULL if there is no such line. */
+const char *source_line(const struct location *location);
+
+bool is_fortran_file(const char *path);
