@@ -42,5 +42,7 @@ enum module_kind module_kind_of(const char *path)
 {
     if (path_is_among(path, runtimes))
         return MODULE_RUNTIME;
-    return path_is_among(path, libraries) ? MODULE_LIBRARY : MODULE_OWN;
+    if (path_is_among(path, libraries))
+        return MODULE_LIBRARY;
+    return text_is_among(path, "/lib*/*.so* /usr/lib*/*.so* ") ? MODULE_SYSTEM : MODULE_OWN;
 }

@@ -5,6 +5,7 @@
 
 enum module_kind {
     MODULE_OWN,
+    MODULE_SYSTEM,  /* an unknown library of the system's: its calls count, but not its timers */
     MODULE_RUNTIME, /* it has functions that read a clock for their caller */
     MODULE_LIBRARY,
 };

@@ -1,7 +1,6 @@
 #include "interpose/guard/counter_jump.h"
 
 #ifdef __x86_64__
-#include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
@@ -30,19 +29,26 @@ struct trampoline {
 static bool overwrite(uintptr_t address, const void *bytes, size_t size)
 {
     void *page = (void *)(address / PAGE * PAGE);
-    size_t reach = address % PAGE + size;
+    size_t reach = address % PAGE + MAX(size, sizeof(uint32_t));
     /* It stays executable, since other threads may be running there. */
     if (mprotect(page, reach, PROT_READ | PROT_WRITE | PROT_EXEC) != 0)
         return false;
-    if (size == sizeof(uint16_t))
-        memcpy((void *)address, bytes, sizeof(uint16_t)); /* in one store */
-    else
+    if (size <= sizeof(uint32_t)) {
+        /* In one store, for the same reason */
+        uint32_t word;
+        memcpy(memcpy(&word, (void *)address, sizeof word), bytes, size);
+        memcpy((void *)address, &word, sizeof word);
+    } else {
         memcpy((void *)address, bytes, size);
+    }
     mprotect(page, reach, PROT_READ | PROT_EXEC);
     return true;
 }
 
-static uintptr_t placed[MAX_COUNTER_SITES]; /* the trampolines */
+/* Our code so far: a trampoline for each site, and up to a landing for each way that was tried */
+static struct piece {
+    uintptr_t start, end;
+} placed[4 * MAX_COUNTER_SITES];
 static size_t placed_count;
 
 static bool is_in_the_stacks_way(uintptr_t page)
@@ -53,12 +59,19 @@ static bool is_in_the_stacks_way(uintptr_t page)
            getauxval(AT_RANDOM);
 }
 
-static bool have_page(uintptr_t page)
+static bool meets_our_code(uintptr_t start, size_t size)
 {
     for (size_t i = 0; i < placed_count; i++)
-        if (page + PAGE > placed[i] && page < placed[i] + sizeof(struct trampoline))
+        if (start < placed[i].end && placed[i].start < start + size)
             return true;
-    if (is_in_the_stacks_way(page))
+    return false;
+}
+
+static bool have_page(uintptr_t page)
+{
+    if (meets_our_code(page, PAGE))
+        return true;
+    if (page < MEGABYTE || is_in_the_stacks_way(page))
         return false;
     void *got = mmap((void *)page, PAGE, PROT_READ | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (got != (void *)page && got != MAP_FAILED)
@@ -66,72 +79,71 @@ static bool have_page(uintptr_t page)
     return got == (void *)page;
 }
 
-static bool is_free(uintptr_t address)
+/* Takes room at one of `choices` addresses from `first` on. Gives that, or 0. */
+static uintptr_t reserve(size_t size, uintptr_t first, uintptr_t choices)
 {
-    for (size_t i = 0; i < placed_count; i++)
-        if (llabs((intptr_t)(address - placed[i])) < (long long)sizeof(struct trampoline))
-            return false;
-    return true;
-}
-
-/* Puts it at one of `choices` addresses from `first` on. Gives that, or 0. */
-static uintptr_t place(const struct trampoline *trampoline, uintptr_t first, uintptr_t choices)
-{
-    for (uintptr_t at = first; at - first < choices;) {
+    for (uintptr_t at = first;
+         at - first < choices && placed_count < sizeof placed / sizeof *placed;) {
         uintptr_t page = at / PAGE * PAGE, next_page = page + PAGE;
-        bool spans = at + sizeof *trampoline > next_page;
-        if (!is_free(at) || (spans && next_page - first < choices))
-            at++;
-        else if (!have_page(page) || (spans && !have_page(next_page)))
+        bool spans = at + size > next_page;
+        if (meets_our_code(at, size) || (spans && next_page - first < choices)) {
+            at += choices > PAGE ? size : 1;
+        } else if (!have_page(page) || (spans && !have_page(next_page))) {
             at = next_page + (choices > MEGABYTE ? MEGABYTE : 0);
-        else
-            return overwrite(at, trampoline, sizeof *trampoline) ? placed[placed_count++] = at : 0;
+        } else {
+            placed[placed_count++] = (struct piece){at, at + size};
+            return at;
+        }
     }
     return 0;
 }
 
-/* A jump is longer than the instruction. The bytes after that stay as they are and serve as the
- * upper part of its distance, which decides where the trampoline has to be. */
-static bool jump_over_neighbours(const struct counter_site *site,
-                                 const struct trampoline *trampoline, size_t prefixes)
-{
-    enum { IGNORED_PREFIX = 0x2e };
-    uint8_t bytes[2] = {IGNORED_PREFIX, JUMP};
-    uintptr_t from = (uintptr_t)site->address + prefixes + JUMP_SIZE;
-    int32_t distance;
-    memcpy(&distance, site->address + prefixes + 1, sizeof distance);
-    uintptr_t first = from + (uintptr_t)(intptr_t)(prefixes ? distance : distance & ~0xff);
-    uintptr_t at = place(trampoline, first, prefixes ? 1 : 0x100);
-    if (!prefixes)
-        memcpy(bytes, (uint8_t[]){JUMP, (uint8_t)(at - first)}, sizeof bytes);
-    return at && overwrite((uintptr_t)site->address, bytes, sizeof bytes);
-}
-
-static bool jump_through_padding(const struct counter_site *site,
-                                 const struct trampoline *trampoline)
-{
-    /* Below the module, where no heap grows */
-    uintptr_t padding = (uintptr_t)site->padding;
-    uintptr_t at =
-        place(trampoline, padding > GIGABYTE + MEGABYTE ? padding - GIGABYTE : MEGABYTE, GIGABYTE);
-    const struct {
-        uint8_t opcode;
-        int32_t distance;
-    } __attribute__((packed)) jump = {JUMP, (int32_t)(at - padding - JUMP_SIZE)};
-    const uint8_t hop[] = {SHORT_JUMP, (uint8_t)(site->padding - site->address - RDTSC_SIZE)};
-    return at && overwrite(padding, &jump, sizeof jump) &&
-           overwrite((uintptr_t)site->address, hop, sizeof hop);
-}
-
-bool counter_redirect(const struct counter_site *site)
+/* Writes a jump at `landing`, to a new trampoline below it, where no heap grows. */
+static bool lead_to_trampoline(uintptr_t landing, const struct counter_site *site)
 {
     struct trampoline trampoline = {
         .site = site, .entry = counter_entry, .onward = site->address + site->size};
     memcpy(trampoline.code, trampoline_code, sizeof trampoline_code);
-    if (placed_count == MAX_COUNTER_SITES || !counter_entry_start())
+    uintptr_t lowest =
+        landing > 2 * (size_t)GIGABYTE ? (landing & -(size_t)MEGABYTE) - GIGABYTE : MEGABYTE;
+    uintptr_t at = reserve(sizeof trampoline, lowest, GIGABYTE);
+    const struct {
+        uint8_t opcode;
+        int32_t distance;
+    } __attribute__((packed)) jump = {JUMP, (int32_t)(at - landing - JUMP_SIZE)};
+    return at && overwrite(at, &trampoline, sizeof trampoline) &&
+           overwrite(landing, &jump, sizeof jump);
+}
+
+/* A jump is longer than the instruction. The bytes after that stay as they are and serve as the
+ * upper part of its distance, which decides where it has to land. Prefixes shift it. */
+static bool jump_over_neighbours(const struct counter_site *site, size_t prefixes)
+{
+    enum { IGNORED_PREFIX = 0x2e };
+    uintptr_t choices = (uintptr_t)1 << 8 * (site->size - prefixes - 1);
+    int32_t distance;
+    memcpy(&distance, site->address + prefixes + 1, sizeof distance);
+    uintptr_t first = (uintptr_t)site->address + prefixes + JUMP_SIZE +
+                      ((uintptr_t)(intptr_t)distance & -choices);
+    uintptr_t landing = reserve(JUMP_SIZE, first, choices), chosen = landing - first;
+    const uint8_t bytes[] = {IGNORED_PREFIX, IGNORED_PREFIX, JUMP, (uint8_t)chosen,
+                             (uint8_t)(chosen >> 8)};
+    return landing && lead_to_trampoline(landing, site) &&
+           overwrite((uintptr_t)site->address, bytes + 2 - prefixes, site->size);
+}
+
+bool counter_redirect(const struct counter_site *site)
+{
+    if (!counter_entry_start())
         return false;
-    if (site->padding && *site->padding != JUMP)
-        return jump_through_padding(site, &trampoline);
-    return jump_over_neighbours(site, &trampoline, 0) || jump_over_neighbours(site, &trampoline, 1);
+    if (site->padding && *site->padding != JUMP) {
+        const uint8_t hop[] = {SHORT_JUMP, (uint8_t)(site->padding - site->address - RDTSC_SIZE)};
+        return lead_to_trampoline((uintptr_t)site->padding, site) &&
+               overwrite((uintptr_t)site->address, hop, sizeof hop);
+    }
+    for (size_t prefixes = 0; prefixes < site->size; prefixes++)
+        if (jump_over_neighbours(site, prefixes))
+            return true;
+    return false;
 }
 #endif

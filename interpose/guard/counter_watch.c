@@ -26,7 +26,9 @@ static size_t site_count;
 /* Where the bytes of either instruction are next, which may be within another; or `end`. */
 static const uint8_t *next_candidate(const uint8_t *at, const uint8_t *end, size_t *size)
 {
-    for (; end - at > JUMP_SIZE && (at = memchr(at, 0x0f, (size_t)(end - at - JUMP_SIZE))); at++)
+    /* A jump may borrow the bytes after it. Only a module's closing stub lies that late. */
+    enum { REACH = JUMP_SIZE + 2 };
+    for (; end - at > REACH && (at = memchr(at, 0x0f, (size_t)(end - at - REACH))); at++)
         if ((*size = at[1] == 0x31 ? RDTSC_SIZE : at[1] == 0x01 && at[2] == 0xf9 ? 3 : 0))
             return at;
     return end;
@@ -62,8 +64,7 @@ static int search_module(struct dl_phdr_info *info, size_t size, void *can_decod
 {
     (void)size;
     struct module module = loader_describe(info);
-    if (!is_new(&module) || module_kind_of(module.path) != MODULE_OWN || python_is_in(&module) ||
-        path_is_among(module.path, "/lib/* /lib64/* /usr/lib/* /usr/lib64/* "))
+    if (!is_new(&module) || module_kind_of(module.path) != MODULE_OWN || python_is_in(&module))
         return 0;
     for (size_t i = 0; i < module.header_count; i++) {
         const ElfW(Phdr) *header = &module.headers[i];

@@ -18,13 +18,29 @@ static struct open_call *innermost(struct recorder *recorder)
     return recorder->depth ? &recorder->open[recorder->depth - 1] : NULL;
 }
 
+static void note_slow_path(struct recorder *recorder)
+{
+    if (!recorder->slow_since)
+        recorder->slow_since = thread_clock_now(&recorder->clock);
+}
+
+__attribute__((noinline)) static struct site
+find_site(struct recorder *recorder, const struct call_frame *frame, struct hint *hint)
+{
+    hint->stack = stack_cache_find(&recorder->definitions.stacks, frame, frame->return_address);
+    if (hint->stack)
+        return hint->stack->site;
+    note_slow_path(recorder);
+    return define_site(&recorder->definitions, frame, frame->return_address,
+                       (uintptr_t)forwarder_return, &hint->stack);
+}
+
 static void locate(struct recorder *recorder, const struct call_frame *frame, struct hint *hint,
                    struct circumstances *found)
 {
     found->site = hint->stack && stack_still_holds(hint->stack, frame)
                       ? hint->stack->site
-                      : define_site(&recorder->definitions, frame, frame->return_address,
-                                    (uintptr_t)forwarder_return, &hint->stack);
+                      : find_site(recorder, frame, hint);
     if (found->parent && found->parent->position < found->site.reach) {
         recorder_abandon_below(recorder, found->site.reach);
         found->parent = innermost(recorder);
@@ -45,6 +61,8 @@ __attribute__((noinline)) static void work_out(struct recorder *recorder,
                                                const struct circumstances *found, struct hint *hint)
 {
     const struct open_call *parent = found->parent;
+    if (!hint->node)
+        note_slow_path(recorder);
     struct outline outline = outline_of(binding->variant, recorder->arguments.key + NODE_KEY_HEAD);
     hint->stream = (void *)stream_meant((uintptr_t)outline.stream, binding->function->per_thread);
     hint->size = size_step(outline.volume);
@@ -109,6 +127,7 @@ static void open_call(struct recorder *recorder, const struct call_frame *frame,
         .entered = thread_clock_now(&recorder->clock),
     };
     recorder->last_call = call->site_hash + hint->size;
+    uint64_t since = recorder->slow_since ? recorder->slow_since : call->entered;
     struct capture capture = {0};
     bool is_captured = false;
     if (is_work) {
@@ -122,6 +141,8 @@ static void open_call(struct recorder *recorder, const struct call_frame *frame,
         if (!is_captured)
             call->timing = device_clock_start(&work, &call->entered);
     }
+    recorder->own_time += call->entered - since;
+    recorder->slow_since = 0;
     recorder_write_enter(recorder, hint->node,
                          binding->plan.value_count - binding->plan.shape_count, call->entered);
     if (is_captured) {
@@ -163,8 +184,10 @@ bool record_entry(struct recorder *recorder, const struct call_frame *frame)
     /* Between an NVIDIA library's entry and the driver, every frame is that library's own. */
     if (!found.parent || library_is_magma(found.parent->binding->library))
         locate(recorder, frame, hint, &found);
-    if (recorder->depth == MAX_CALL_DEPTH)
+    if (recorder->depth == MAX_CALL_DEPTH) {
+        recorder->slow_since = 0;
         return true;
+    }
 
     uint64_t *values = recorder->arguments.key + NODE_KEY_HEAD;
     read_arguments(binding, frame, values);
@@ -198,6 +221,8 @@ void record_exit(struct recorder *recorder, const struct call_frame *frame, int3
     if (binding->library == LIBRARY_DRIVER)
         result = device_clock_stop(binding->role, call->timing,
                                    (struct stay){call->entered, time, status == 0});
+    if (call->timing)
+        recorder->own_time += thread_clock_now(&recorder->clock) - time;
     if (binding->plan.result && status == 0)
         result = field_value(binding->plan.result, frame);
     recorder_write_leave(recorder, time, status, result);

@@ -26,9 +26,12 @@ void clock_callers_start(void)
 static enum clock_caller classify(uintptr_t address)
 {
     struct module module;
-    if (!loader_module_at(address - 1, &module) || module_kind_of(module.path) == MODULE_LIBRARY)
+    if (!loader_module_at(address - 1, &module))
         return CALLER_LIBRARY;
-    return python_is_in(&module) ? CALLER_PYTHON : CALLER_PROGRAM;
+    if (python_is_in(&module))
+        return CALLER_PYTHON;
+    enum module_kind kind = module_kind_of(module.path);
+    return kind == MODULE_OWN || kind == MODULE_RUNTIME ? CALLER_PROGRAM : CALLER_LIBRARY;
 }
 
 enum clock_caller clock_caller_at(uintptr_t return_address)

@@ -24,16 +24,11 @@ static bool is_inside_library(const struct recorder *recorder, const struct call
 static struct clock_site *find_known(struct recorder *recorder, const struct clock_read *read)
 {
     struct clock_sites *sites = &recorder->clock_sites;
-    bool has_python_stack = false;
-    for (size_t i = 0; i < MIN(sites->added, CLOCK_SITES); i++) {
-        struct clock_site *site = &sites->all[i];
-        if (!clock_site_matches(site, read->source, read->frame))
-            continue;
-        if (read->is_python && !has_python_stack)
-            has_python_stack = python_read_stack(&recorder->python);
-        if (!read->is_python || (has_python_stack && site->python_hash == recorder->python.hash))
-            return site;
-    }
+    uint64_t glance = read->is_python ? python_glance() : 0;
+    for (size_t i = 0; i < MIN(sites->added, CLOCK_SITES); i++)
+        if (sites->all[i].python_glance == glance &&
+            clock_site_matches(&sites->all[i], read->source, read->frame))
+            return &sites->all[i];
     return NULL;
 }
 
@@ -44,6 +39,7 @@ static struct clock_site *remember(struct recorder *recorder, const struct clock
         if (site->source == found->source && site->frame == found->frame &&
             site->python_frame == found->python_frame) {
             site->stack = found->stack;
+            site->python_glance = found->python_glance;
             return site;
         }
     }
@@ -61,9 +57,10 @@ static const struct cached_stack *unwind_interpreter(struct definitions *definit
     struct unwound *stack = &definitions->unwound;
     struct site site = {0};
     unwind(read->frame, 0, stack);
-    for (size_t i = 0; i < MIN(stack->frame_count, FRAMES) && !site.hash; i++)
-        site.hash = python_is_clock_function(function_around(stack->addresses[i]));
-    stack->witness_count = MIN(stack->witness_count, 2 * (size_t)FRAMES);
+    size_t count = 0;
+    while (count < MIN(stack->frame_count, FRAMES) && !site.hash)
+        site.hash = python_is_clock_function(function_around(stack->addresses[count++]));
+    unwound_keep_innermost(stack, count);
     return stack_cache_add(&definitions->stacks, read->frame, read->return_address, stack, &site);
 }
 
@@ -78,14 +75,16 @@ static struct clock_site *define(struct recorder *recorder, const struct clock_r
         return NULL;
     if (!read->is_python) {
         site.frame =
-            define_site(definitions, read->frame, read->return_address, 0, &site.stack).frame;
+            site.stack
+                ? site.stack->site.frame
+                : define_site(definitions, read->frame, read->return_address, 0, &site.stack).frame;
         return site.frame ? remember(recorder, &site) : NULL;
     }
     if (!site.stack)
         site.stack = unwind_interpreter(definitions, read);
     if (!site.stack || !site.stack->site.hash || !python_read_stack(&recorder->python))
         return NULL;
-    site.python_hash = recorder->python.hash;
+    site.python_glance = python_glance();
     site.python_frame = define_python_stack(definitions, &recorder->python);
     return remember(recorder, &site);
 }
@@ -99,16 +98,27 @@ static struct clock_site *locate(const struct clock_read *read)
     int saved_errno = errno;
     if (recorder || (!is_in_signal_handler() && (recorder = recorder_take_for_reads()))) {
         recorder_set_busy(recorder, read->frame);
+        uint64_t start = thread_clock_now(&recorder->clock);
         site = define(recorder, read);
+        /* After the read, the writing counts all the time since. */
+        if (!site || !recorder->clock_sites.follows_calls)
+            recorder->own_time += thread_clock_now(&recorder->clock) - start;
         recorder_set_busy(recorder, NULL);
     }
     errno = saved_errno;
     return site;
 }
 
+static void disown(struct recorder *recorder, struct clock_read *read)
+{
+    if (recorder)
+        recorder->clock_sites.other_dates += source_tells_date(read->source);
+    read->source = SOURCE_NONE;
+}
+
 void clock_read_prepare(struct clock_read *read)
 {
-    const struct recorder *recorder = thread_recorder;
+    struct recorder *recorder = thread_recorder;
     enum clock_caller caller = CALLER_LIBRARY;
     if (read->source &&
         !(recorder && (recorder->busy_with || is_inside_library(recorder, read->frame))))
@@ -118,7 +128,7 @@ void clock_read_prepare(struct clock_read *read)
      * after one that may stop one. */
     bool may_stop = recorder && recorder->clock_sites.follows_calls;
     if (caller < CALLER_PROGRAM || (!may_stop && !(read->site = locate(read))))
-        read->source = SOURCE_NONE;
+        disown(recorder, read);
 }
 
 /* Writes a site's first read of a run, after those that came before it. */
@@ -134,13 +144,14 @@ static void write_first(struct recorder *recorder, struct clock_site *site,
     bool may_write = sites->written < MOST_WRITTEN_IN_A_RUN;
     if (may_write)
         recorder_write_reads(recorder);
-    clock_site_take(site, read->time, read->value, read->destination);
+    clock_site_take(recorder, site, read->time, read->value, read->destination);
     if (may_write)
         recorder_write_reads(recorder);
     site->run = sites->run + 1;
     sites->process_run = clock_reads_process_run;
     if (!(sites->process_run & 1))
         sites->process_run = atomic_fetch_or(&clock_reads_process_run, 1) | 1;
+    recorder->own_time += thread_clock_now(&recorder->clock) - read->time;
     recorder_set_busy(recorder, NULL);
     errno = saved_errno;
 }
@@ -151,13 +162,15 @@ void clock_read_record(struct clock_read *read, uint64_t value, const void *dest
     uint64_t time = thread_clock_now(&recorder->clock);
     struct clock_sites *sites = &recorder->clock_sites;
     struct clock_site *site = read->site ? read->site : locate(read);
-    if (!site)
+    if (!site) {
+        disown(recorder, read);
         return;
+    }
     if (site->run == sites->run + 1 &&
         (site == sites->latest ||
          sites->process_run ==
              atomic_load_explicit(&clock_reads_process_run, memory_order_relaxed)))
-        clock_site_take(site, time, value, destination);
+        clock_site_take(recorder, site, time, value, destination);
     else
         write_first(recorder, site,
                     &(struct clock_site){.time = time, .value = value, .destination = destination});
@@ -165,12 +178,14 @@ void clock_read_record(struct clock_read *read, uint64_t value, const void *dest
     sites->follows_calls = false;
 }
 
-/* The read into that very variable, or else the latest of that second */
+/* The read into that very variable, or else the latest of that second, if no library has read the
+ * date since */
 static struct clock_site *source_of_date(struct clock_sites *sites, const time_t *seconds)
 {
     struct clock_site *best = NULL;
     for (struct clock_site *site = sites->all; site < sites->all + CLOCK_SITES; site++) {
-        if (!source_tells_date(site->source) || site->value / SECOND != (uint64_t)*seconds)
+        if (!source_tells_date(site->source) || site->value / SECOND != (uint64_t)*seconds ||
+            (site->destination != seconds && site->other_dates != sites->other_dates))
             continue;
         int order = best ? (site->destination == seconds) - (best->destination == seconds) : 1;
         if (order > 0 || (order == 0 && site->time > best->time))
@@ -182,7 +197,7 @@ static struct clock_site *source_of_date(struct clock_sites *sites, const time_t
 void clock_reads_note_date(const time_t *seconds)
 {
     struct recorder *recorder = thread_recorder;
-    if (!recorder || recorder->busy_with)
+    if (!recorder || recorder->busy_with || recorder->depth)
         return;
     struct clock_site *site = source_of_date(&recorder->clock_sites, seconds);
     if (!site || site->is_date)

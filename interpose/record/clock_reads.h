@@ -35,8 +35,7 @@ clock_read_begin(enum clock_source source, const struct call_frame *frame, uintp
     struct recorder *recorder = thread_recorder;
     struct clock_site *latest = recorder ? recorder->clock_sites.latest : NULL;
     if (latest && clock_site_matches(latest, source, frame) &&
-        (!latest->python_frame ||
-         (python_read_stack(&recorder->python) && recorder->python.hash == latest->python_hash))) {
+        (!latest->python_frame || python_glance() == latest->python_glance)) {
         read.site = latest;
         read.is_repeat = true;
     } else {
@@ -45,13 +44,15 @@ clock_read_begin(enum clock_source source, const struct call_frame *frame, uintp
     return read;
 }
 
-static inline void clock_site_take(struct clock_site *site, uint64_t time, uint64_t value,
-                                   const void *destination)
+static inline void clock_site_take(const struct recorder *recorder, struct clock_site *site,
+                                   uint64_t time, uint64_t value, const void *destination)
 {
     site->unwritten++;
     site->time = time;
     site->value = value;
     site->destination = destination;
+    site->own_time = recorder->own_time;
+    site->other_dates = recorder->clock_sites.other_dates;
 }
 
 /* `destination` is where the program had the value put, or NULL. */
@@ -59,12 +60,13 @@ static inline __attribute__((always_inline)) void
 clock_read_end(struct clock_read *read, uint64_t value, const void *destination)
 {
     if (read->is_repeat)
-        clock_site_take(read->site, thread_clock_now(&thread_recorder->clock), value, destination);
+        clock_site_take(thread_recorder, read->site, thread_clock_now(&thread_recorder->clock),
+                        value, destination);
     else if (read->source)
         clock_read_record(read, value, destination);
 }
 
-/* The program has made a date of that value. */
+/* Somebody has made a date of that value. */
 void clock_reads_note_date(const time_t *seconds);
 
 /* Odd from when any thread has written a read until any makes a call. So a thread that only times

@@ -9,7 +9,7 @@ enum { CLOCK_SITES = 32 };
 
 struct clock_site {
     const struct cached_stack *stack; /* NULL if it cannot be known again without unwinding */
-    uint64_t python_hash;
+    uint64_t python_glance;
     uint32_t frame;
     uint32_t python_frame; /* a site has just one of the two */
     enum clock_source source;
@@ -21,6 +21,8 @@ struct clock_site {
     uint64_t time;
     uint64_t value;
     const void *destination;
+    uint64_t own_time;    /* the recorder's, by then */
+    uint64_t other_dates; /* likewise that of the sites */
 };
 
 struct clock_sites {
@@ -30,5 +32,6 @@ struct clock_sites {
     uint64_t process_run; /* see clock_reads_note_call */
     size_t written;       /* in this run */
     size_t added;
+    uint64_t other_dates; /* how often a library has read the date for itself */
     struct clock_site all[CLOCK_SITES];
 };

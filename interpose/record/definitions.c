@@ -94,8 +94,6 @@ struct site define_site(struct definitions *definitions, const struct call_frame
                         uintptr_t return_address, uintptr_t boundary,
                         const struct cached_stack **cached)
 {
-    if ((*cached = stack_cache_find(&definitions->stacks, frame, return_address)))
-        return (*cached)->site;
     struct unwound *stack = &definitions->unwound;
     unwind(frame, boundary, stack);
     struct site site = {.reach = stack->reach};

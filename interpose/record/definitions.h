@@ -26,7 +26,8 @@ bool definitions_have_room(const struct definitions *definitions);
 /* Forgets the stacks; and everything else if it has to, or if `forgets_all`. */
 void definitions_make_room(struct definitions *definitions, bool forgets_all);
 
-/* `boundary` is as for unwind(). `cached` is set to how the stack can be known again, or NULL. */
+/* For a stack that is not in the cache. `boundary` is as for unwind(). `cached` is set to how the
+ * stack can be known again, or NULL. */
 struct site define_site(struct definitions *definitions, const struct call_frame *frame,
                         uintptr_t return_address, uintptr_t boundary,
                         const struct cached_stack **cached);

@@ -158,17 +158,35 @@ static struct python_frame describe(const struct layout *layout, const void *fra
     return (struct python_frame){code, fingerprint(layout, code), offset};
 }
 
+static inline const void *innermost_frame(const struct interpreter *python)
+{
+    const void *thread = python->PyGILState_GetThisThreadState();
+    const void *frame = thread ? pointer_in(thread, python->layout->thread_frame) : NULL;
+    return frame && python->layout->c_frame_frame >= 0
+               ? pointer_in(frame, (size_t)python->layout->c_frame_frame)
+               : frame;
+}
+
+uint64_t python_glance(void)
+{
+    const struct interpreter *python = atomic_load_explicit(&interpreter, memory_order_acquire);
+    const struct layout *layout = python->layout;
+    uint64_t hash = 1, mask = layout->index_unit ? UINT32_MAX : UINT64_MAX;
+    size_t count = 0;
+    for (const void *frame = innermost_frame(python); frame && count < MAX_PYTHON_FRAMES;
+         frame = pointer_in(frame, layout->frame_caller), count++)
+        hash = (hash << 19 | hash >> 45) + word_in(frame, layout->frame_code) +
+               ((word_in(frame, layout->frame_instruction) & mask) << 24);
+    return hash;
+}
+
 bool python_read_stack(struct python_stack *stack)
 {
     const struct interpreter *python = atomic_load_explicit(&interpreter, memory_order_acquire);
-    const void *thread =
-        python && python->Py_IsInitialized() ? python->PyGILState_GetThisThreadState() : NULL;
-    if (!thread)
+    if (!python || !python->Py_IsInitialized())
         return false;
     const struct layout *layout = python->layout;
-    const void *frame = pointer_in(thread, layout->thread_frame);
-    if (frame && layout->c_frame_frame >= 0)
-        frame = pointer_in(frame, (size_t)layout->c_frame_frame);
+    const void *frame = innermost_frame(python);
     size_t count = 0;
     for (; frame && count < MAX_PYTHON_FRAMES; frame = pointer_in(frame, layout->frame_caller)) {
         /* The lowest bit may be a tag, and the frames that C code enters by hold no code. */

@@ -35,6 +35,10 @@ static inline uint64_t python_hash_add(uint64_t hash, const struct python_frame 
     return hash_add(hash + (uint64_t)frame->offset, frame->code_hash);
 }
 
+/* A quicker hash of the stack, for a thread that the interpreter has called. It may be the same
+ * for code that has taken the place of other code. */
+uint64_t python_glance(void);
+
 /* False in a thread that runs no Python. */
 bool python_read_stack(struct python_stack *stack);
 

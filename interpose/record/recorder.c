@@ -143,6 +143,14 @@ void recorder_make_room(struct recorder *recorder)
     }
 }
 
+/* Each new call would otherwise meet a fresh page of a hash table, perhaps inside a timer. */
+static void touch(void *memory, size_t size)
+{
+    enum { PAGE = 4096 };
+    for (size_t at = 0; at < size; at += PAGE)
+        __atomic_fetch_or((volatile char *)memory + at, 0, __ATOMIC_RELAXED);
+}
+
 struct recorder *recorder_acquire(void)
 {
     if (!process_open_trace())
@@ -154,6 +162,9 @@ struct recorder *recorder_acquire(void)
         return trace_file_fail(strerror(ENOMEM));
     recorder_set_busy(recorder, &recorder);
     recorder_join_trace(recorder);
+    touch(recorder->hints, sizeof recorder->hints);
+    touch(recorder->definitions.table.slots, sizeof recorder->definitions.table.slots);
+    touch(recorder->definitions.stacks.buckets, sizeof recorder->definitions.stacks.buckets);
     recorder->makes_calls = true;
     recorder_set_busy(recorder, NULL);
     return recorder;
@@ -162,7 +173,7 @@ struct recorder *recorder_acquire(void)
 static uint8_t *start_site_record(struct writer *writer, enum record_type type,
                                   const struct clock_site *site)
 {
-    uint8_t *out = writer_start_typed(writer, type, 6 * (size_t)MAX_NUMBER_SIZE);
+    uint8_t *out = writer_start_typed(writer, type, 7 * (size_t)MAX_NUMBER_SIZE);
     return put_number(put_number(put_number(out, site->frame), site->python_frame), site->source);
 }
 
@@ -187,7 +198,7 @@ void recorder_write_reads(struct recorder *recorder)
         uint8_t *out = start_site_record(&recorder->writer, RECORD_CLOCK_READ, site);
         out = put_signed(out, (int64_t)(site->time - recorder->last_time));
         out = put_number(put_number(out, site->value), site->unwritten - 1);
-        writer_finish(&recorder->writer, CLASS_TYPED, out);
+        writer_finish(&recorder->writer, CLASS_TYPED, put_number(out, site->own_time));
         site->unwritten = 0;
         recorder->clock_sites.written++;
     }

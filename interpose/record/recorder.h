@@ -39,6 +39,8 @@ struct recorder {
     bool makes_calls; /* and does not only read clocks */
     uint64_t context; /* as last written */
     uint64_t last_time;
+    uint64_t own_time;   /* so far, on new places and on timing: what is slow enough to show */
+    uint64_t slow_since; /* in the entry of the call at hand, or 0 */
     uint64_t work_count;
     uint64_t last_call;      /* a hash of its site and size */
     uint64_t described_size; /* of the descriptors made since one was last used */

@@ -86,6 +86,14 @@ void unwind(const struct call_frame *frame, uintptr_t boundary, struct unwound *
     _Unwind_Backtrace(visit_frame, &(struct walk){(uintptr_t)frame, boundary, stack, NULL, 0});
 }
 
+void unwound_keep_innermost(struct unwound *stack, size_t count)
+{
+    size_t kept = 0;
+    for (size_t frame = 0; frame < count && kept < stack->witness_count; kept++)
+        frame += (stack->witnesses[kept].value & ADDRESS_MASK) == stack->addresses[frame];
+    stack->witness_count = kept;
+}
+
 uintptr_t function_around(uintptr_t return_address)
 {
     return (uintptr_t)_Unwind_FindEnclosingFunction((void *)return_address);

@@ -26,6 +26,9 @@ struct unwound {
 /* Stops at `boundary`, the return address in a forwarder: the enclosing call has the rest. */
 void unwind(const struct call_frame *frame, uintptr_t boundary, struct unwound *stack);
 
+/* Keeps only the witnesses of that many frames. */
+void unwound_keep_innermost(struct unwound *stack, size_t count);
+
 /* Where the function starts that has this return address; 0 if it has no unwind data. */
 uintptr_t function_around(uintptr_t return_address);
 

@@ -123,6 +123,9 @@ struct clues clues_of(const struct trail *trail, int level)
     take_helpers(&clues, trail, first_helper);
     g_autofree char *code = code_at(clues.location, clues.location->line);
     clues.is_condition = match(code, "\\b(?:while|for|until)\\b.*[<>]");
+    clues.is_a_mere_mark = !clues.role &&
+                           match(code, "^\\s*(?:call +)?%s\\(\\s*f?[\"']", VARIABLE) &&
+                           first_helper < trail->count && !match(code, "\\w\\(.*\\w\\(");
     if (!clues.role || clues.role == READ_STARTS)
         clues.variable = variable_in(code);
     if (clues.variable) {

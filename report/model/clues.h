@@ -20,6 +20,7 @@ struct clues {
     const char *object;   /* whose method the helper is */
     const char *argument; /* the helper's first */
     bool is_condition;
+    bool is_a_mere_mark; /* the line hands a helper some text, and takes no value */
 };
 
 /* `level` is the step of the trail in whose function the timer is. */

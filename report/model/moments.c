@@ -178,7 +178,6 @@ static void add_work(struct moments *moments, struct thread *thread, const struc
     open = open ? open : add_backlog(moments, thread);
     open->backlog.latest = mark;
     open->backlog.serials[is_copy] = mark.serial;
-    open->backlog.is_signalled = false;
     uint64_t old = MAX(thread->moment_serial, queue_finished(mark.queue).serial);
     if (open->note_serial <= old || call->device.time > open->note_time)
         note_work(open, call);
@@ -198,14 +197,12 @@ static void take_effect(struct moments *moments, struct thread *thread, const st
                         const struct effect *effect)
 {
     struct mark mark = effect->issued;
-    struct thread *owner = mark.queue ? owner_of(moments, thread, call) : NULL;
-    if (owner && call->is_work) {
+    if (mark.queue) {
+        struct thread *owner = owner_of(moments, thread, call);
         add_work(moments, owner, call, mark);
         if (owner->awaiting->len)
             take_step(owner, call->start + (effect->has_waited ? 0 : call->host_time),
                       mark.end - MIN((uint64_t)MIN(call->device.time, 1e18), mark.end));
-    } else if (owner && find_backlog(owner, mark.queue)) {
-        find_backlog(owner, mark.queue)->backlog.is_signalled = true;
     }
     if (!effect->has_waited)
         return;
@@ -241,6 +238,7 @@ static void copy_backlogs(struct moment *moment, const struct thread *thread,
         g_rc_box_acquire(backlog->note);
         backlog->finished = queue_finished(backlog->latest.queue);
         backlog->certainty = mark_certainty(backlog->latest);
+        backlog->is_signalled = mark_is_signalled(backlog->latest);
         backlog->helper_since = thread->id == moment->thread ? 0 : thread->first_call;
         backlog->is_enclosed = recorded && frontier_covers(recorded, backlog->latest);
     }
@@ -277,6 +275,7 @@ struct moment *moments_take(struct moments *moments, const struct lane *lane,
                               .serial = ordering_latest_serial(moments->ordering),
                               .wait = thread->wait};
     memcpy(moment->totals, thread->totals, sizeof moment->totals);
+    moment->totals[TOTAL_OWN] = recorded ? 0 : (double)lane->reader.clock_read.own_time;
     if (thread->call_start)
         moment->totals[TOTAL_IN_CALLS] += (double)(int64_t)(moment->time - thread->call_start);
     copy_backlogs(moment, thread, recorded);

@@ -27,6 +27,7 @@ enum total {
     TOTAL_FIRST_USE, /* part of the set-up */
     TOTAL_IN_CALLS,
     TOTAL_WAITING, /* part of that */
+    TOTAL_OWN,     /* gputrace's; known only at reads of a clock */
     TOTAL_CALLS,   /* the rest are counts */
     TOTAL_WORK,
     TOTAL_UNTIMED_WORK,

@@ -10,6 +10,7 @@ struct queue {
     struct mark latest;
     struct mark finished;
     uint64_t finished_in_practice;
+    uint64_t signalled;
     size_t place; /* in the frontier that is being joined */
 };
 
@@ -171,7 +172,6 @@ static void join_queue(Frontier *frontier, const struct queue *queue)
 static void join_implied(Frontier *frontier, const struct queue *queue)
 {
     const struct context *context = queue->context;
-    join(frontier, context->hold);
     if (queue != context->legacy) {
         if (queue->is_blocking && context->legacy)
             join_queue(frontier, context->legacy);
@@ -194,6 +194,7 @@ struct mark ordering_issue(struct ordering *ordering, struct queue *queue,
     Frontier *frontier = queue->frontier;
     open_for_joining(frontier);
     join_implied(frontier, queue);
+    join(frontier, queue->context->hold);
     join(frontier, operation->after);
 
     uint64_t start = operation->ready;
@@ -217,7 +218,9 @@ Frontier *queue_frontier(const struct queue *queue)
 {
     Frontier *frontier = frontier_new();
     join_queue(frontier, queue);
-    join_implied(frontier, queue);
+    /* A blocking stream comes to wait for the legacy one only with its next operation. */
+    if (queue == queue->context->legacy)
+        join_implied(frontier, queue);
     return frontier;
 }
 
@@ -251,6 +254,19 @@ void frontier_finish(const Frontier *frontier, enum certainty certainty)
             g_ptr_array_remove_fast(queue->context->busy, queue);
         }
     }
+}
+
+void frontier_signal(const Frontier *frontier)
+{
+    for (size_t i = 0; i < frontier->len; i++) {
+        struct mark mark = g_array_index(frontier, struct mark, i);
+        mark.queue->signalled = MAX(mark.queue->signalled, mark.serial);
+    }
+}
+
+bool mark_is_signalled(struct mark mark)
+{
+    return mark.serial <= mark.queue->signalled;
 }
 
 enum certainty frontier_certainty(const Frontier *frontier)

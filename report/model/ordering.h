@@ -63,6 +63,10 @@ void ordering_hold_context(struct ordering *ordering, uint64_t context, const Fr
 /* Takes in that a wait for `frontier` has returned. */
 void frontier_finish(const Frontier *frontier, enum certainty certainty);
 
+/* Takes in that a host function follows `frontier`, and so may tell the host when that is done. */
+void frontier_signal(const Frontier *frontier);
+bool mark_is_signalled(struct mark mark);
+
 enum certainty mark_certainty(struct mark mark);
 enum certainty frontier_certainty(const Frontier *frontier);
 

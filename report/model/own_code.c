@@ -55,7 +55,7 @@ static bool is_fortran_shim(const char *function)
 
 bool is_foreign_module(const struct module *module, char *const *more)
 {
-    return module_kind_of(module->path) != MODULE_OWN || is_listed(NULL, module->path, more);
+    return module_kind_of(module->path) > MODULE_SYSTEM || is_listed(NULL, module->path, more);
 }
 
 bool is_foreign_location(const struct location *location, char *const *more)

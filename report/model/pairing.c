@@ -129,6 +129,7 @@ static void add_timer(const struct choice *choice, const GArray *choices, bool i
                                                              .stop = stop->trail,
                                                              .parting = choice->stop->level,
                                                              .doubt = choice->doubt,
+                                                             .is_guess = choice->is_guess,
                                                              .is_running = runs,
                                                              .spans = choice->pair->spans});
     if (runs && start->latest->thread == stop->latest->thread &&
@@ -155,6 +156,7 @@ size_t pair_clock_reads(const struct clock_places *places, bool is_whole, GPtrAr
     for (size_t i = 0; i < groups->len; i++) {
         const GPtrArray *group = groups->pdata[i];
         g_autoptr(GArray) choices = g_array_new(false, false, sizeof(struct choice));
+        pair_by_line(group, choices);
         pair_by_source(group, choices);
         pair_by_names(group, choices);
         pair_by_order(group, choices);

@@ -1,5 +1,6 @@
 /* Pairs reads by what their source and their helpers' names say. */
 #include "report/model/candidates.h"
+#include "report/read/source_text.h"
 
 static bool holds(const struct candidate *candidate, const char *variable)
 {
@@ -48,6 +49,27 @@ void pair_by_source(const GPtrArray *group, GArray *choices)
                          subtracts(group, pair, stop, start->clues.copy)))
                 choose_pair(choices, start, stop);
         }
+    }
+}
+
+static size_t count_on_line(const GPtrArray *group, const struct location *line)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < group->len; i++)
+        count += ((const struct candidate *)group->pdata[i])->clues.location == line;
+    return count;
+}
+
+/* A macro or a package makes both reads from one line. So do the copies of an unrolled loop. */
+void pair_by_line(const GPtrArray *group, GArray *choices)
+{
+    for (size_t i = 1; i < group->len; i++) {
+        struct candidate *start = group->pdata[i - 1], *stop = group->pdata[i];
+        const struct location *line = stop->clues.location;
+        if (start->clues.location == line && !start->stops && !start->clues.role &&
+            start->place->count == stop->place->count &&
+            (source_has_macro(line) || (!stop->clues.variable && count_on_line(group, line) == 2)))
+            choose_pair(choices, start, stop);
     }
 }
 

@@ -29,6 +29,14 @@ static bool have_like_helpers(const struct candidate *a, const struct candidate 
     return true;
 }
 
+/* Of a library without lines, nothing says that it is the user's. */
+static bool may_be_a_stamp(const struct candidate *candidate)
+{
+    const struct site *site = trail_site(candidate->place->trail, candidate->level);
+    return candidate->clues.is_for_a_log || candidate->clues.is_a_mere_mark ||
+           (site->lacks_lines && strstr(basename(site->module->path), ".so"));
+}
+
 static void guess(GArray *choices, struct candidate *start, struct candidate *stop,
                   bool is_doubtful)
 {
@@ -36,7 +44,7 @@ static void guess(GArray *choices, struct candidate *start, struct candidate *st
     if (!choice)
         return;
     choice->is_guess = true;
-    if (is_doubtful || start->clues.is_for_a_log || stop->clues.is_for_a_log ||
+    if (is_doubtful || may_be_a_stamp(start) || may_be_a_stamp(stop) ||
         !have_like_helpers(start, stop))
         choice->doubt = DOUBT_PAIRING;
 }
@@ -89,7 +97,8 @@ static void pair_chain(const GPtrArray *chain, GArray *choices)
     for (size_t i = first + 1; i <= last; i++) {
         struct link *link = &links[i];
         bool may_be_gap = is_even && (i - first) % 2 == 0;
-        if (!link->spans || (chain->len > 2 && spans_are_trifling(link->spans)))
+        if (!link->spans || (chain->len > 2 && spans_are_trifling(link->spans)) ||
+            (may_be_gap && spans_only_wait(link->spans)))
             continue;
         if (misses(link) && i < last && overlaps_on_purpose(link + 1)) {
             bool may_be_nested = i + 2 <= last;
@@ -155,7 +164,7 @@ static void pair_leftover(const GPtrArray *group, size_t index, GArray *choices)
         return;
     bool has_own_start = link.spans && !link.start->starts && !link.start->stops;
     if (!is_polled(link.stop, group)) {
-        if (link.spans && !spans_are_trifling(link.spans))
+        if (link.spans && !spans_are_trifling(link.spans) && !spans_only_wait(link.spans))
             guess(choices, link.start, link.stop, true);
     } else if (has_own_start) {
         guess(choices, link.start, link.stop, false);

@@ -91,7 +91,10 @@ static const struct backlog *find_missed(const struct moment *start, const struc
 {
     const struct backlog *worst = NULL;
     for (const struct backlog *at = stop->backlogs; at < stop->backlogs + stop->count; at++) {
-        bool was_signalled = at->is_signalled && at->latest.end <= stop->time;
+        /* The program may have heard from a host function. The work's end is often an estimate. */
+        bool was_signalled =
+            at->is_signalled &&
+            after(stop->time, at->latest.end) < trifle / 2 + after(start->time, stop->time) / 20;
         if (is_inside(at, start) && !was_signalled &&
             (!worst || at->certainty < worst->certainty ||
              (at->certainty == worst->certainty && at->latest.end > worst->latest.end)))
@@ -159,6 +162,13 @@ static struct flaw flaw_about(const struct backlog *backlog, const struct spans 
                          .queue = backlog ? backlog->latest.queue : NULL};
 }
 
+double spans_without(const struct spans *spans, double host_time)
+{
+    double device_time = spans->totals[TOTAL_TRANSFERS] + spans->totals[TOTAL_COMPUTE];
+    return isnan(spans->actual) ? NAN
+                                : fmax(spans->actual - host_time, fmin(spans->actual, device_time));
+}
+
 void spans_add(struct spans *spans, const struct moment *start, const struct moment *stop,
                double measured)
 {
@@ -171,6 +181,8 @@ void spans_add(struct spans *spans, const struct moment *start, const struct mom
         held_until = MAX(held_until, MIN(start->next_start, last_end(start)));
     bool is_unknown = missed && !missed->certainty && span.totals[TOTAL_UNTIMED_WORK];
     span.actual = is_unknown ? NAN : mended(start, &span, held_until, end);
+    double with_own_time = span.actual;
+    span.actual = spans_without(&span, span.totals[TOTAL_OWN]);
     spans_merge(spans, &span);
 
     if (missed) {
@@ -181,7 +193,7 @@ void spans_add(struct spans *spans, const struct moment *start, const struct mom
         add_flaw(spans, missed->certainty ? FLAW_SAVED : FLAW_MISSED, &flaw);
     }
     if (earlier) {
-        struct flaw flaw = flaw_about(earlier, &span, after(start->time, end) - span.actual);
+        struct flaw flaw = flaw_about(earlier, &span, after(start->time, end) - with_own_time);
         flaw.wait = stop->wait;
         add_flaw(spans, FLAW_EARLIER, &flaw);
     }

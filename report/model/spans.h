@@ -54,6 +54,9 @@ void spans_forgive(struct spans *spans, enum flaw_kind kind);
 void spans_merge(struct spans *sum, const struct spans *spans);
 void spans_clear(struct spans *spans);
 
+/* Their actual time less some of the host's, as far as the device's work allows */
+double spans_without(const struct spans *spans, double host_time);
+
 enum covered { COVERED_TRANSFERS, COVERED_COMPUTE, COVERED_SETUP, COVERED_HOST, COVERED_PARTS };
 
 /* Each of these is about the mean span. The host's time is that outside every traced call. */

@@ -9,6 +9,7 @@ struct synchronisation {
     GHashTable *launches; /* the frontier of each executable graph's latest */
     Frontier *latest_launch;
     GHashTable *captures; /* by a capturing queue: the one that began its capture */
+    GHashTable *pooled;   /* the addresses that were last allocated in stream order */
     GHashTable *waits;    /* by lane: the frontier that its open call waits for */
 };
 
@@ -24,6 +25,7 @@ struct synchronisation *synchronisation_new(GDestroyNotify free_memo)
                                           .events = g_hash_table_new_full(NULL, NULL, NULL, g_free),
                                           .launches = new_frontier_table(),
                                           .captures = g_hash_table_new(NULL, NULL),
+                                          .pooled = g_hash_table_new(NULL, NULL),
                                           .waits = new_frontier_table()};
     return g_memdup2(&empty, sizeof empty);
 }
@@ -42,6 +44,7 @@ void synchronisation_free(struct synchronisation *synchronisation)
     g_hash_table_unref(synchronisation->events);
     g_hash_table_unref(synchronisation->launches);
     g_hash_table_unref(synchronisation->captures);
+    g_hash_table_unref(synchronisation->pooled);
     g_hash_table_unref(synchronisation->waits);
     g_clear_pointer(&synchronisation->latest_launch, g_array_unref);
     ordering_free(synchronisation->ordering);
@@ -111,12 +114,22 @@ static enum certainty wait_of_copy(const struct call *call)
 {
     int64_t from = shape_get(call->shape, TRAIT_FROM, MEMORY_DEVICE),
             to = shape_get(call->shape, TRAIT_TO, MEMORY_DEVICE);
+    if (!shape_get(call->shape, TRAIT_BYTES, 1))
+        return UNFINISHED;
     bool is_within_host = from <= MEMORY_PINNED && to <= MEMORY_PINNED;
     if (!call->meaning->habits.is_asynchronous_copy)
         return from != MEMORY_DEVICE || to != MEMORY_DEVICE ? PROMISED : UNFINISHED;
     if (is_within_host)
         return PROMISED;
     return to == MEMORY_PAGEABLE ? unless_relied_on(call) : UNFINISHED;
+}
+
+static enum certainty wait_of_free(const struct occasion *at)
+{
+    uint64_t address = node_argument(at->call->node, PARAMETER_ADDRESS);
+    bool is_pooled = g_hash_table_contains(at->in->pooled, GSIZE_TO_POINTER(address));
+    return !address || is_pooled || names(at, PARAMETER_STREAM) ? UNFINISHED
+                                                                : unless_relied_on(at->call);
 }
 
 /* For calls that wait without issuing anything; UNFINISHED for the rest */
@@ -126,7 +139,7 @@ static enum certainty wait_of(const struct occasion *at)
     case ROLE_WAIT:
     case ROLE_QUERY:
     case ROLE_END_CONTEXT: return PROMISED;
-    case ROLE_FREE: return names(at, PARAMETER_STREAM) ? UNFINISHED : unless_relied_on(at->call);
+    case ROLE_FREE: return wait_of_free(at);
     default: return UNFINISHED;
     }
 }
@@ -155,10 +168,10 @@ static struct queue *capture_of(const struct occasion *at, const struct queue *q
                                                : NULL;
 }
 
-static struct mark issue(const struct occasion *at, struct queue *queue, const Frontier *after)
+static void issue(const struct occasion *at, struct queue *queue, const Frontier *after)
 {
-    return ordering_issue(at->in->ordering, queue,
-                          &(struct operation){.after = after, .ready = at->lane->step.time});
+    ordering_issue(at->in->ordering, queue,
+                   &(struct operation){.after = after, .ready = at->lane->step.time});
 }
 
 static struct effect issue_work(const struct occasion *at, const struct device_time *time)
@@ -220,6 +233,15 @@ static struct effect wait_for_event(const struct occasion *at)
     return (struct effect){0};
 }
 
+static void queue_host_function(const struct occasion *at)
+{
+    if (capture_of(at, queue_of(at)))
+        return;
+    issue(at, queue_of(at), NULL);
+    g_autoptr(Frontier) frontier = queue_frontier(queue_of(at));
+    frontier_signal(frontier);
+}
+
 static gboolean has_value(void *key, void *value, void *wanted)
 {
     (void)key;
@@ -249,10 +271,13 @@ static struct effect succeed(const struct occasion *at, const struct device_time
     case ROLE_COPY:
     case ROLE_MEMSET:
     case ROLE_GRAPH_LAUNCH: return issue_work(at, time);
-    case ROLE_HOST_FUNCTION:
-        return (struct effect){.issued = capture_of(at, queue_of(at))
-                                             ? (struct mark){0}
-                                             : issue(at, queue_of(at), NULL)};
+    case ROLE_HOST_FUNCTION: queue_host_function(at); break;
+    case ROLE_ALLOCATE:
+        if (names(at, PARAMETER_STREAM))
+            g_hash_table_add(at->in->pooled, GSIZE_TO_POINTER(at->lane->step.result));
+        else
+            g_hash_table_remove(at->in->pooled, GSIZE_TO_POINTER(at->lane->step.result));
+        break;
     case ROLE_RECORD_EVENT: return record_event(at);
     case ROLE_ORDER: return wait_for_event(at);
     case ROLE_CREATE: create(at); break;

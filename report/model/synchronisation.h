@@ -22,7 +22,7 @@ struct event {
 
 /* What a call that has ended did */
 struct effect {
-    struct mark issued;  /* its queue is NULL if it issued nothing that runs */
+    struct mark issued;  /* its queue is NULL unless it issued device work that runs */
     struct event *event; /* that it recorded */
     bool has_waited;
     bool is_unordered; /* it orders streams in a way that the model does not follow */

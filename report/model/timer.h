@@ -21,6 +21,7 @@ struct timer {
     const struct trail *reading;      /* the call that asked for the events' elapsed time */
     int parting;
     enum doubt doubt;
+    bool is_guess;   /* from the order of the reads alone */
     bool is_running; /* it is read again and again without a new start; this is its last read */
     enum cover cover;
     uint64_t count;        /* a CPU-only loop runs it more often than its spans show */

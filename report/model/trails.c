@@ -1,7 +1,7 @@
 #include "report/model/trails.h"
 
 #include "report/model/own_code.h"
-#include "report/read/symbols.h"
+#include "report/read/source_text.h"
 #include "schema/modules.h"
 
 struct trails {
@@ -62,6 +62,11 @@ static struct trail *native_trail(struct trails *trails, const struct frame *fra
 {
     g_autoptr(GArray) steps = g_array_new(false, false, sizeof(struct trail_step));
     sites_climb(trails->sites, frame, kernel, add_step, steps);
+    /* A Fortran compiler makes a main that calls the program. */
+    const struct location *first =
+        steps->len > 1 ? &g_array_index(steps, struct trail_step, 0).site->location : NULL;
+    if (first && is_fortran_file(first->file) && g_strcmp0(first->function, "main") == 0)
+        g_array_remove_index(steps, 0);
     return intern_trail(trails, steps);
 }
 
@@ -128,7 +133,9 @@ static size_t steps_outside_clock(const struct trail *trail)
     size_t count = trail->count;
     for (size_t i = trail->count; i-- && trail->count - i <= DEEPEST;) {
         const struct site *site = trail->steps[i].site;
-        if (site->lacks_lines && is_clock_function(site->location.function))
+        const char *function = site->location.function;
+        if (is_clock_function(function) &&
+            (site->lacks_lines || g_str_has_prefix(function, "magma")))
             count = i;
     }
     return count;
@@ -139,7 +146,8 @@ static const struct trail *native_read(struct trails *trails, const struct frame
     const struct trail *whole = native_trail(trails, frame, NULL);
     g_autoptr(GArray) steps = g_array_new(false, false, sizeof(struct trail_step));
     g_array_append_vals(steps, whole->steps, (guint)steps_outside_clock(whole));
-    if (!steps->len)
+    if (!steps->len ||
+        module_kind_of(whole->steps[steps->len - 1].site->module->path) != MODULE_OWN)
         return NULL;
     struct approach approach = find_approach(frame, &whole->steps[steps->len - 1]);
     /* Another machine's runtime has no names here. Its clocks are shallow. */
@@ -183,6 +191,18 @@ static bool are_in_one_function(const struct site *a, const struct site *b)
            (a->location.file || a->module == b->module);
 }
 
+/* Inlined functions share an address, so only the source can say which of them has the macro. */
+static int step_with_macro(const struct trail *trail, int outermost)
+{
+    for (int at = outermost;
+         at < (int)trail->count && trail->steps[at].address == trail->steps[outermost].address;
+         at++) {
+        if (source_has_macro(&trail->steps[at].site->location))
+            return at;
+    }
+    return outermost;
+}
+
 int trails_parting(const struct trail *a, const struct trail *b)
 {
     int shared = (int)MIN(a->count, b->count), at = 0;
@@ -193,7 +213,7 @@ int trails_parting(const struct trail *a, const struct trail *b)
     /* A macro puts both reads on one line. */
     for (at = 0; at < shared && a->count == b->count; at++)
         if (a->steps[at].address != b->steps[at].address)
-            return at;
+            return step_with_macro(a, at);
     return shared - 1;
 }
 

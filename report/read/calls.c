@@ -233,6 +233,7 @@ __attribute__((noinline)) static bool read_clock(struct call_reader *reader, uin
     *step = (struct step){.kind = STEP_CLOCK, .time = reader->time + (uint64_t)take_signed(&in)};
     read->value = take_number(&in);
     read->count = take_number(&in) + (type == RECORD_CLOCK_READ);
+    read->own_time = take_number(&in);
     return is_valid;
 }
 

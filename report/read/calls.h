@@ -35,6 +35,7 @@ struct clock_read {
     uint64_t value;
     uint64_t
         count; /* that it stands for, as their last; 0 says that an earlier one became a date */
+    uint64_t own_time; /* that gputrace has taken of this writer's threads so far */
 };
 
 struct step {

@@ -43,3 +43,9 @@ bool is_fortran_file(const char *path)
 {
     return path_is_among(path, "*.[fF] *.[fF][0-9][0-9] *.for *.ftn *.cuf *.CUF ");
 }
+
+bool source_has_macro(const struct location *location)
+{
+    const char *line = source_line(location);
+    return line && g_regex_match_simple("^\\s*[A-Z][A-Z_0-9]+\\s*\\(", line, 0, 0);
+}

@@ -12,3 +12,6 @@ const GPtrArray *source_lines(const char *path);
 const char *source_line(const struct location *location);
 
 bool is_fortran_file(const char *path);
+
+/* Whether the line starts with what looks like a macro's call */
+bool source_has_macro(const struct location *location);

@@ -15,7 +15,7 @@ static bool judge(const struct audit *audit, const struct timer *timer, struct f
     finding_start(finding, timer_place(timer, timer->stop),
                   &(struct flaw){.count = spans->count,
                                  .measured = spans->measured,
-                                 .actual = fmax(spans->actual - first_use, 0)});
+                                 .actual = spans_without(spans, first_use)});
     finding->severity = SEVERITY_ADVICE;
     finding->summary = "much of what this timer measured is one-off set-up";
     finding_add_detail(finding,

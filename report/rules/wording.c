@@ -30,13 +30,13 @@ void finding_start(struct finding *finding, struct place place, const struct fla
 
 void finding_admit_doubt(struct finding *finding, const struct timer *timer)
 {
-    if (!timer->doubt)
-        return;
-    finding->severity = SEVERITY_ADVICE;
-    finding_add_detail(finding,
-                       timer->doubt == DOUBT_PURPOSE
-                           ? "the wait is timed too, so this is fine if it is to time the host"
-                           : "this assumes that the program subtracts these two reads");
+    if (timer->doubt)
+        finding->severity = SEVERITY_ADVICE;
+    if (timer->doubt == DOUBT_PURPOSE)
+        finding_add_detail(finding,
+                           "the wait is timed too, so this is fine if it is to time the host");
+    else if (timer->is_guess)
+        finding_add_detail(finding, "this assumes that the program subtracts these two reads");
 }
 
 const char *finding_name_work(struct finding *finding, const struct audit *audit,

@@ -13,7 +13,7 @@ struct place origin_place(const struct audit *audit, struct origin origin, const
 /* Sets the place, the count and the figures. */
 void finding_start(struct finding *finding, struct place place, const struct flaw *flaw);
 
-/* Makes it advice, and says why, if the timer is in doubt. */
+/* Says what was assumed about the timer, and makes it advice if that is in doubt. */
 void finding_admit_doubt(struct finding *finding, const struct timer *timer);
 
 /* As in "cublasDgemm NN 64x64x64 f64 at bench.c:23, default stream". It relates that line too. */

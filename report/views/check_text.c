@@ -106,7 +106,7 @@ static void explain_timers(FILE *out, const GArray *verdicts)
                                !timer->cover && timer->spans.totals[TOTAL_WORK];
     }
     (void)fputs(
-        "\nTimes are means. ACTUAL is what a wall clock would read with a wait before each read.\n",
+        "\nACTUAL is what it would read untraced, on a wall clock, with a wait before each read.\n",
         out);
     if (has_doubt)
         (void)fputs("? marks two reads that the program may never subtract.\n", out);

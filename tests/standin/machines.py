@@ -1,12 +1,26 @@
 """The stand-ins, built for this machine and for aarch64 under qemu-user."""
 
+import os
 import re
+import shutil
+import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tests.harness import BUILD, PRELOAD, gputrace, run
+import pytest
+
+from tests.harness import BUILD, PRELOAD, SOURCE, gputrace, run
 
 STANDIN = BUILD / "standin"
+CUBLAS, RUNTIME = STANDIN / "libcublas.so.13", STANDIN / "libcudart.so.13"
+PYTHONS = os.environ.get("GPUTRACE_TEST_PYTHONS", sys.executable).split(":")
+
+
+def build_app(compiler, arguments, folder):
+    if not shutil.which(compiler):
+        pytest.skip(f"{compiler} is not installed")
+    run([compiler, f"-I{SOURCE}", *arguments, CUBLAS, f"-Wl,-rpath,{STANDIN}", "-o", "app"], folder)
+    return folder / "app"
 
 
 def preload_on(file_system):

@@ -108,7 +108,9 @@ class Program:
             shape = (declaration.head, *("i32" if t in self.known.enums else t for t in kinds))
             # These follow a pointer that would be random here.
             follows = symbol.startswith("cuGetProcAddress") or any(
-                meanings.value_for(directive, typed_name(symbol)) for directive in ("sized", "gives"))
+                meanings.value_for(directive, typed_name(symbol))
+                for directive in ("sized", "gives")
+            )
             if shape not in seen and not follows:
                 seen.add(shape)
                 self.add(symbol, declaration)

@@ -1,23 +1,15 @@
 """Which line a call is blamed on, in programs that real compilers have built."""
 
-import os
-import shutil
-import sys
-
 import pytest
 
 from tests.harness import PRELOAD, SOURCE, Report, gputrace, line_of, rows_by, run
-from tests.standin.machines import STANDIN
+from tests.standin.machines import CUBLAS, PYTHONS, STANDIN, build_app
 
 SOURCES = SOURCE / "tests" / "standin" / "programs" / "sites"
-CUBLAS = STANDIN / "libcublas.so.13"
-PYTHONS = os.environ.get("GPUTRACE_TEST_PYTHONS", sys.executable).split(":")
 
 
 def build_and_record(compiler, arguments, folder):
-    if not shutil.which(compiler):
-        pytest.skip(f"{compiler} is not installed")
-    run([compiler, f"-I{SOURCE}", *arguments, CUBLAS, f"-Wl,-rpath,{STANDIN}", "-o", "app"], folder)
+    build_app(compiler, arguments, folder)
     run([folder / "app"], folder, LD_PRELOAD=PRELOAD, LD_LIBRARY_PATH=STANDIN)
 
 

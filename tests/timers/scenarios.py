@@ -6,7 +6,7 @@ from statistics import mean
 
 import pytest
 
-from tests.harness import SOURCE, gputrace
+from tests.harness import SOURCE, gputrace, run
 
 FOLDER = SOURCE / "tests" / "timers"
 MARK = re.compile(r"(?://|#|!|,) (blind )?(advice|warning|error) ([a-z-]+)")
@@ -19,6 +19,11 @@ def check(command, folder, *options, **variables):
     result = gputrace(*words, "--", *command, check=False, **variables)
     assert output.stat().st_size, result.stderr
     return json.loads(output.read_text()) | {"stderr": result.stderr, "status": result.returncode}
+
+
+def check_trace(*arguments):
+    result = gputrace("check", "--format", "json", *arguments, check=False)
+    return json.loads(result.stdout) | {"status": result.returncode}
 
 
 def found_in(answer):
@@ -34,6 +39,10 @@ def marks_in(text, first_line=1, is_blind=False):
     }
 
 
+def assert_as_marked(answer, source):
+    assert found_in(answer) == marks_in(source.read_text())
+
+
 class Scenario:
     def __init__(self, program, name, text):
         self.program, self.name = program, name
@@ -45,18 +54,24 @@ class Scenario:
         assert answer["timers"]
         assert found_in(answer) == marks_in(self.body, self.first_line, is_blind)
         assert answer["status"] == any(f["severity"] != "advice" for f in answer["findings"])
+        if "mend" in self.body.lower():
+            mended = check([binary, self.name, "mended"], folder)
+            assert (mended["findings"], mended["status"]) == ([], 0)
+            assert {timer["verdict"] for timer in mended["timers"]} == {"right"}
+        return answer
+
+    def mended_reading(self, binary):
+        """What the timer of the first finding reads when it is mended and not traced, or None"""
         if "mend" not in self.body.lower():
             return None
-        mended = check([binary, self.name, "mended"], folder)
-        assert (mended["findings"], mended["status"]) == ([], 0)
-        assert {timer["verdict"] for timer in mended["timers"]} == {"right"}
-        readings = [int(time) for time in re.findall(r"measured (\d+)", mended["stderr"])]
-        return (answer["findings"][0]["actual_ns"], mean(readings)) if readings else None
+        readings = re.findall(r"measured (\d+)", run([binary, self.name, "mended"]).stderr)
+        return mean(map(int, readings)) if readings else None
 
 
-SCENARIOS = [
-    pytest.param(Scenario(path.stem, name, text), id=name)
-    for path in sorted(FOLDER.glob("*_timers.cpp"))
-    for text in [path.read_text()]
-    for name in re.findall(r"SCENARIO\((\w+)\)", text)
-]
+def scenarios_in(path):
+    text = path.read_text()
+    names = re.findall(r"SCENARIO\((\w+)\)", text)
+    return [pytest.param(Scenario(path.stem, name, text), id=name) for name in names]
+
+
+SCENARIOS = scenarios_in(FOLDER / "host_timers.cpp") + scenarios_in(FOLDER / "event_timers.cpp")

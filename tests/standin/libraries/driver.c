@@ -38,6 +38,8 @@ static void note_unsafe_call(void)
 
 int cuInit(unsigned flags)
 {
+    if (getenv("INIT_DELAY"))
+        wait_until(host_time() + 100000000);
     return flags ? INVALID_VALUE : 0;
 }
 

@@ -1,0 +1,64 @@
+"""The timer audit of real programs on a real GPU."""
+
+import pytest
+
+from tests.gpu.commands import SOURCES, command_for
+from tests.harness import SOURCE, line_of
+from tests.timers.scenarios import SCENARIOS, assert_as_marked, check, scenarios_in
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS + scenarios_in(SOURCES / "library_timers.cu"))
+def test_scenarios(scenario, tmp_path):
+    (binary,) = command_for(scenario.program)
+    answer = scenario.assert_findings(binary, tmp_path)
+    reading = scenario.mended_reading(binary)
+    if reading:
+        actual = answer["findings"][0]["actual_ns"]
+        print(
+            f"\n{scenario.name}: actual {actual}, mended {reading:.0f}, {actual / reading - 1:+.1%}"
+        )
+        assert actual == pytest.approx(reading, rel=0.1)
+
+
+@pytest.mark.parametrize("program", ["timed_torch", "timed_cupy", "timed_jax"])
+def test_frameworks(program, tmp_path):
+    right = check(command_for(program), tmp_path)
+    assert (right["findings"], right["status"]) == ([], 0)
+    assert len(right["timers"]) >= 2
+    assert_as_marked(check(command_for(f"{program} wrongly"), tmp_path), SOURCES / f"{program}.py")
+
+
+@pytest.mark.parametrize(
+    "program",
+    ["magma_solvers lu", "magma_solvers cholesky", "magma_solvers_static timed_lu 2000", "rates"],
+)
+def test_right_timers_get_no_warning(program, tmp_path):
+    answer = check(command_for(program), tmp_path)
+    assert answer["timers"]
+    assert {finding["rule"] for finding in answer["findings"]} <= {"timer-includes-warmup"}
+
+
+@pytest.mark.parametrize(
+    ("program", "source", "timers", "findings"),
+    [
+        ("sparse_solve", "sparse_solve.cpp", 1, {}),
+        ("sparse_solve other", "sparse_solve.cpp", 1, {"timer-misses-work": "double seconds ="}),
+        ("which_clock", "which_clock.f90", 2, {"timer-cpu-clock": "GPU, all rounds"}),
+        ("which_clock rdtsc", "which_clock.f90", 2, {}),
+        ("event_timer", "event_timer.cpp", 2, {}),
+        ("event_timer hasty", "event_timer.cpp", 2, {"event-misuse": "a product:"}),
+        (
+            "zgemm_phases",
+            "zgemm_phases.c",
+            4,
+            dict.fromkeys(["timer-includes-warmup", "timer-misses-work"], "double multiplied"),
+        ),
+    ],
+)
+def test_examples(program, source, timers, findings, tmp_path):
+    answer = check(command_for(program), tmp_path)
+    assert len(answer["timers"]) == timers
+    assert {finding["rule"] for finding in answer["findings"]} == set(findings)
+    for finding in answer["findings"]:
+        line = line_of(SOURCE / "examples" / source, findings[finding["rule"]])
+        assert finding["line"] == line - source.endswith("f90")

@@ -1,0 +1,63 @@
+import ctypes
+import logging
+import sys
+import threading
+import time
+import timeit
+from datetime import datetime
+
+cublas, runtime = ctypes.CDLL(sys.argv[1]), ctypes.CDLL(sys.argv[2])
+logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+
+
+def work():
+    cublas.cublasSaxpy_v2(None, 20000, None, None, 1, None, 1)
+
+
+def wait():
+    runtime.cudaDeviceSynchronize()
+
+
+def now():
+    return time.perf_counter()
+
+
+class Timer:
+    def __enter__(self):
+        self.start = time.monotonic_ns()
+
+    def __exit__(self, *_):
+        print(time.monotonic_ns() - self.start)
+
+
+work()
+wait()
+
+start = time.time()
+work()
+logging.info("the interpreter reads clocks for all of these, at %s", datetime.now())
+time.strftime("%c")
+time.sleep(0.0001)
+threading.Event().wait(0.0001)
+threading.Lock().acquire(timeout=1)
+wait()
+print(time.time() - start)
+
+for _ in range(3):
+    start = now()
+    work()
+    print(now() - start)  # warning timer-misses-work
+wait()
+
+# On one line, since versions differ in the line that they leave it from
+with Timer(): work()  # warning timer-misses-work  # noqa: E701  # fmt: skip
+wait()
+
+print(timeit.timeit(work, number=1))  # warning timer-misses-work
+wait()
+
+start = time.process_time()
+work()
+time.sleep(0.02)
+wait()
+print(time.process_time() - start)  # warning timer-cpu-clock
