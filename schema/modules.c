@@ -46,3 +46,8 @@ enum module_kind module_kind_of(const char *path)
         return MODULE_LIBRARY;
     return text_is_among(path, "/lib*/*.so* /usr/lib*/*.so* ") ? MODULE_SYSTEM : MODULE_OWN;
 }
+
+bool is_system_program(const char *path)
+{
+    return text_is_among(path, "/bin/* /sbin/* /usr/bin/* /usr/sbin/* /usr/lib*/* ");
+}

@@ -12,6 +12,9 @@ enum module_kind {
 
 enum module_kind module_kind_of(const char *path);
 
+/* Whether a program at this path came with the system */
+bool is_system_program(const char *path);
+
 /* Whether the path or its last part fits one of the shell patterns, which a space ends each of. */
 bool path_is_among(const char *path, const char *patterns);
 bool text_is_among(const char *text, const char *patterns);

@@ -10,6 +10,7 @@
 #include "interpose/device/cupti.h"
 #include "interpose/device/harvest.h"
 #include "interpose/device/results.h"
+#include "interpose/record/clock_reads.h"
 #include "interpose/record/host_clock.h"
 
 enum {
@@ -129,6 +130,8 @@ static bool start_thread(void)
     if (!started)
         return false;
     pthread_setname_np(thread, "gputrace");
+    clockid_t clock;
+    clock_reads_collector_clock = pthread_getcpuclockid(thread, &clock) == 0 ? clock : 0;
     pthread_detach(thread);
     /* The driver is running by now, so this handler comes before the one that shuts it down. */
     (void)atexit(finish);
@@ -179,6 +182,7 @@ void collector_restart_in_child(void)
 {
     collector.drains.done = collector.drains.wanted;
     collector.state = NOT_STARTED;
+    clock_reads_collector_clock = 0;
     collector.suspensions = 0;
     collector.is_exiting = false;
     has_finished = false;

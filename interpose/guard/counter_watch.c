@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "interpose/guard/counter_jump.h"
+#include "interpose/real/driver.h"
 #include "interpose/real/loader.h"
 #include "interpose/record/host_clock.h"
 #include "interpose/record/process.h"
@@ -75,11 +76,33 @@ static int search_module(struct dl_phdr_info *info, size_t size, void *can_decod
     return 0;
 }
 
+/* One of CUDA's libraries, or a module with the static runtime, which names the driver */
+static int shows_cuda(struct dl_phdr_info *info, size_t size, void *unused)
+{
+    (void)size, (void)unused;
+    struct module module = loader_describe(info);
+    if (path_is_among(module.path, "libcuda.so* libcudart[.-]* libcublas[.-]* "))
+        return true;
+    if (module_kind_of(module.path) != MODULE_OWN || python_is_in(&module))
+        return false;
+    for (const ElfW(Phdr) *header = module.headers; header < module.headers + module.header_count;
+         header++)
+        if (header->p_type == PT_LOAD && (header->p_flags & (PF_R | PF_W)) == PF_R &&
+            memmem((const void *)(module.base + header->p_vaddr), header->p_filesz, DRIVER_SONAME,
+                   strlen(DRIVER_SONAME)))
+            return true;
+    return false;
+}
+
 static void search(void)
 {
+    /* The program's shells, compilers and other children stay as they are. */
+    static bool has_cuda;
+    loads_seen = loader_counts().loaded;
+    if (!has_cuda && !(has_cuda = dl_iterate_phdr(shows_cuda, NULL)))
+        return;
     /* Outside the loader's iteration, whose lock must not be held while a module is opened */
     bool can_decode = counter_load_decoder();
-    loads_seen = loader_counts().loaded;
     dl_iterate_phdr(search_module, can_decode ? &can_decode : NULL);
 }
 #else

@@ -126,7 +126,9 @@ EXPORTED clock_t times(struct tms *buffer)
 
 EXPORTED int getrusage(__rusage_who_t who, struct rusage *usage)
 {
-    struct clock_read read = BEGIN(who == RUSAGE_CHILDREN ? SOURCE_NONE : SOURCE_RUSAGE);
+    struct clock_read read = BEGIN(who == RUSAGE_SELF     ? SOURCE_RUSAGE
+                                   : who == RUSAGE_THREAD ? SOURCE_THREAD_CPU
+                                                          : SOURCE_NONE);
     int result = NEXT(getrusage)(who, usage);
     if (result == 0)
         clock_read_end(&read, of_timeval(&usage->ru_utime) + of_timeval(&usage->ru_stime), NULL);

@@ -7,6 +7,7 @@
 #include "interpose/hooks/forward.h"
 #include "interpose/real/notice.h"
 #include "interpose/record/clock_callers.h"
+#include "interpose/record/clock_records.h"
 #include "interpose/record/options.h"
 #include "interpose/record/process.h"
 #include "interpose/record/recorder.h"

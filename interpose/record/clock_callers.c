@@ -1,9 +1,12 @@
 #include "interpose/record/clock_callers.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdatomic.h>
+#include <unistd.h>
 
 #include "interpose/real/loader.h"
+#include "interpose/record/process.h"
 #include "interpose/record/python.h"
 #include "interpose/record/unwind.h"
 #include "schema/modules.h"
@@ -11,6 +14,8 @@
 enum { REMEMBERED = 512, KIND_BITS = 2 };
 
 static atomic_bool has_started;
+/* The system's programs seldom use a GPU, and some are sandboxed: a system call could kill them. */
+static bool waits_for_trace;
 static _Atomic uint64_t known[REMEMBERED]; /* each a return address, above its kind */
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl*)
@@ -19,7 +24,9 @@ extern const char __ehdr_start[] __attribute__((visibility("hidden"))),
 
 void clock_callers_start(void)
 {
-    python_detect();
+    char path[PATH_MAX] = "";
+    waits_for_trace = !python_detect() && readlink("/proc/self/exe", path, sizeof path - 1) > 0 &&
+                      is_system_program(path);
     has_started = true;
 }
 
@@ -42,7 +49,7 @@ enum clock_caller clock_caller_at(uintptr_t return_address)
     uint64_t entry = atomic_load_explicit(slot, memory_order_relaxed);
     if (entry >> KIND_BITS == return_address)
         return (enum clock_caller)(entry % (1 << KIND_BITS));
-    if (!has_started)
+    if (!has_started || (waits_for_trace && !process_has_trace()))
         return CALLER_LIBRARY;
     int saved_errno = errno;
     enum clock_caller caller = is_in_signal_handler() ? CALLER_UNKNOWN : classify(return_address);

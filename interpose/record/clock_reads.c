@@ -11,6 +11,7 @@
 enum { MOST_WRITTEN_IN_A_RUN = 256 };
 
 _Atomic uint64_t clock_reads_process_run;
+_Atomic clockid_t clock_reads_collector_clock;
 
 /* A library reads clocks for itself, all but magma_sync_wtime. */
 static bool is_inside_library(const struct recorder *recorder, const struct call_frame *frame)
@@ -64,6 +65,17 @@ static const struct cached_stack *unwind_interpreter(struct definitions *definit
     return stack_cache_add(&definitions->stacks, read->frame, read->return_address, stack, &site);
 }
 
+/* A search that checks its deadline as it recurses has no end of stacks. The timers around it are
+ * nearer the top. */
+static void count_new_stack(struct clock_sites *sites, const struct clock_read *read)
+{
+    enum { MANY = 512 };
+    if (++sites->unwound % MANY > MANY / 2)
+        sites->shallowest = MAX(sites->shallowest, (uintptr_t)read->frame);
+    else if (sites->unwound % MANY == 0)
+        sites->horizon = sites->shallowest;
+}
+
 static struct clock_site *define(struct recorder *recorder, const struct clock_read *read)
 {
     struct definitions *definitions = &recorder->definitions;
@@ -74,6 +86,8 @@ static struct clock_site *define(struct recorder *recorder, const struct clock_r
     if (!site.stack && is_in_signal_handler())
         return NULL;
     if (!read->is_python) {
+        if (!site.stack)
+            count_new_stack(&recorder->clock_sites, read);
         site.frame =
             site.stack
                 ? site.stack->site.frame
@@ -92,6 +106,8 @@ static struct clock_site *define(struct recorder *recorder, const struct clock_r
 static struct clock_site *locate(const struct clock_read *read)
 {
     struct recorder *recorder = thread_recorder;
+    if (recorder && !read->is_python && (uintptr_t)read->frame <= recorder->clock_sites.horizon)
+        return NULL;
     struct clock_site *site = recorder ? find_known(recorder, read) : NULL;
     if (site)
         return site;
@@ -144,6 +160,8 @@ static void write_first(struct recorder *recorder, struct clock_site *site,
     bool may_write = sites->written < MOST_WRITTEN_IN_A_RUN;
     if (may_write)
         recorder_write_reads(recorder);
+    if (source_is_process_time(site->source) && clock_reads_collector_clock)
+        site->own_cpu_time = MAX(site->own_cpu_time, nanoseconds_on(clock_reads_collector_clock));
     clock_site_take(recorder, site, read->time, read->value, read->destination);
     if (may_write)
         recorder_write_reads(recorder);

@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 #include <time.h>
 
-#include "interpose/record/recorder.h"
+#include "interpose/record/clock_records.h"
 
 /* A read that is under way */
 struct clock_read {
@@ -68,6 +68,9 @@ clock_read_end(struct clock_read *read, uint64_t value, const void *destination)
 
 /* Somebody has made a date of that value. */
 void clock_reads_note_date(const time_t *seconds);
+
+/* The processor time of our own thread, which is taken off the process's; 0 without one */
+extern _Atomic clockid_t clock_reads_collector_clock;
 
 /* Odd from when any thread has written a read until any makes a call. So a thread that only times
  * the others' calls sees its runs end, and a call need not write to shared memory. */

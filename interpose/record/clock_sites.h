@@ -21,8 +21,9 @@ struct clock_site {
     uint64_t time;
     uint64_t value;
     const void *destination;
-    uint64_t own_time;    /* the recorder's, by then */
-    uint64_t other_dates; /* likewise that of the sites */
+    uint64_t own_time;     /* the recorder's, by then */
+    uint64_t own_cpu_time; /* of the collector, where the clock includes that */
+    uint64_t other_dates;  /* likewise that of the sites */
 };
 
 struct clock_sites {
@@ -31,6 +32,9 @@ struct clock_sites {
     uint64_t run;
     uint64_t process_run; /* see clock_reads_note_call */
     size_t written;       /* in this run */
+    size_t unwound;       /* likewise */
+    uintptr_t shallowest; /* of the stacks unwound lately */
+    uintptr_t horizon;    /* reads from this deep in the stack are passed over until the run ends */
     size_t added;
     uint64_t other_dates; /* how often a library has read the date for itself */
     struct clock_site all[CLOCK_SITES];

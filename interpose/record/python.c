@@ -75,14 +75,15 @@ static bool load(struct interpreter *python)
            (!*module.path || dlopen(module.path, RTLD_LAZY | RTLD_NOLOAD));
 }
 
-void python_detect(void)
+bool python_detect(void)
 {
     if (interpreter)
-        return;
+        return true;
     struct interpreter *found = calloc(1, sizeof *found);
     const struct interpreter *none = NULL;
     if (!found || !load(found) || !atomic_compare_exchange_strong(&interpreter, &none, found))
         free(found);
+    return interpreter;
 }
 
 static uint64_t word_in(const void *object, size_t offset)

@@ -16,7 +16,7 @@ struct python_frame {
 };
 
 /* Looks for an interpreter of a known version in the process, unless one was found before. */
-void python_detect(void);
+bool python_detect(void);
 
 struct module;
 bool python_is_in(const struct module *module);

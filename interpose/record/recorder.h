@@ -90,14 +90,6 @@ static inline void recorder_prepare(struct recorder *recorder)
         recorder_make_room(recorder);
 }
 
-/* Writes the reads of clocks that are still unwritten. The second also starts a new run. */
-void recorder_write_reads(struct recorder *recorder);
-void recorder_end_run(struct recorder *recorder);
-void recorder_write_date(struct recorder *recorder, const struct clock_site *site);
-
-/* Writes all that this thread has held back. */
-void recorder_settle(void);
-
 /* Closes the calls that an exception or longjmp left: those whose position is below `reach`. */
 void recorder_abandon_below(struct recorder *recorder, uintptr_t reach);
 

@@ -5,6 +5,7 @@
 #include "report/model/event_timers.h"
 #include "report/model/pairing.h"
 #include "report/model/walk.h"
+#include "report/read/source_text.h"
 
 /* The reading of one trace */
 struct hearing {
@@ -233,6 +234,9 @@ static void note_missing_lines(struct run *run, const GPtrArray *timers)
         const struct site *site = trail_site(timer->stop, timer->parting);
         if (site && site->lacks_lines && g_hash_table_add(told, site->module))
             run_note_module(run, site->module);
+        const char *file = site ? site->location.file : NULL;
+        if (file && g_hash_table_add(told, (void *)file) && source_has_changed(file))
+            run_note(run, "%s has changed since the run, so its text was not used.", file);
     }
 }
 
@@ -246,6 +250,10 @@ struct audit *audit_run(struct run *run, char *const *skipped_frames)
     audit->trails = trails_new(audit->sites);
     g_autoptr(GHashTable) by_lines =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    uint64_t last_start = 0;
+    for (size_t i = 0; i < run->traces->len; i++)
+        last_start = MAX(last_start, ((struct trace *)run->traces->pdata[i])->process.started_date);
+    sources_date_from(last_start);
     for (size_t i = 0; i < run->traces->len; i++) {
         g_autoptr(GPtrArray) timers = hear_trace(audit, run->traces->pdata[i]);
         merge_timers(audit->timers, by_lines, timers);

@@ -139,15 +139,21 @@ bool clock_places_add(struct clock_places *places, const struct trail *trail,
         return stop;
     }
     GArray *recent = recent_of(places, read->source, moment->thread);
-    uint64_t visit = ++places->visit;
-    for (guint i = recent->len; i--;) {
+    uint64_t visit = ++places->visit, between = 0;
+    for (guint i = recent->len, back = 0; i--; back++) {
         const struct recent_read *start = &g_array_index(recent, struct recent_read, i);
-        struct clock_pair *pair = clock_pair_of(start->place, stop);
+        /* A loop meets its pairs in the order in which they were added. */
+        struct clock_pair *pair = back < stop->pairs->len ? stop->pairs->pdata[back] : NULL;
+        if (!pair || pair->start != start->place)
+            pair = clock_pair_of(start->place, stop);
         if (pair || (pair = add_pair(stop, recent, i))) {
-            keep_visited(pair->between, visit);
+            if (pair->last_between != between || !between)
+                keep_visited(pair->between, visit);
+            pair->last_between = between;
             spans_add(&pair->spans, start->moment, moment, clock_difference(start->moment, moment));
         }
         start->place->visit = visit;
+        between = hash_add(between, (uintptr_t)start->place);
         if (start->place == stop) {
             g_array_remove_index(recent, i);
             break;

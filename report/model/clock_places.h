@@ -21,7 +21,8 @@ struct clock_pair {
     struct clock_place *start, *stop; /* the same place for laps */
     int parting;
     struct spans spans;
-    GPtrArray *between; /* the places that were read between the two every time */
+    GPtrArray *between;    /* the places that were read between the two every time */
+    uint64_t last_between; /* a hash of those read between them the last time */
 };
 
 struct clock_places *clock_places_new(void);

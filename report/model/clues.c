@@ -38,31 +38,44 @@ G_GNUC_PRINTF(2, 3) static const char *match(const char *text, const char *forma
     return safe_name(group, group ? strlen(group) : 0);
 }
 
-/* Without its comment. The caller frees it. */
-static char *code_at(const struct location *location, uint64_t line)
+/* That many lines from the location on, without comments, each with its end. The caller frees it.
+ */
+static char *code_from(const struct location *location, uint64_t count)
 {
-    const char *text = source_line(&(struct location){.file = location->file, .line = line});
-    if (!text)
-        return NULL;
     const char *comment = path_is_among(location->file, "*.py ") ? "# "
                           : is_fortran_file(location->file)      ? "!"
                                                                  : "//";
-    const char *end = strstr(text, comment);
-    return g_strndup(text, MIN(end ? (size_t)(end - text) : strlen(text), LONGEST_LINE));
+    GString *code = g_string_new(NULL);
+    struct location at = *location;
+    for (const char *text; count-- && (text = source_line(&at)); at.line++) {
+        const char *end = strstr(text, comment);
+        g_string_append_len(code, text, MIN(end ? end - text : (gssize)strlen(text), LONGEST_LINE));
+        g_string_append_c(code, '\n');
+    }
+    return g_string_free(code, false);
 }
 
-/* From the read's line to the end of its function, or to `limit`. The caller frees it. */
-static char *code_ahead(const struct location *location, uint64_t limit)
+static const char *code_ahead(const struct location *location)
 {
-    GString *text = g_string_new(NULL);
-    for (uint64_t line = location->line; line < limit && line - location->line < MOST_LINES_AHEAD;
-         line++) {
-        g_autofree char *code = code_at(location, line);
-        if (!code || match(code, "^}|^\\s*(?:end +(?:subroutine|function|program)|def )"))
-            break;
-        g_string_append_c(g_string_append(text, code), '\n');
-    }
-    return g_string_free(text, false);
+    static GStringChunk *texts;
+    g_autofree char *code = code_from(location, MOST_LINES_AHEAD);
+    g_autoptr(GMatchInfo) found = NULL;
+    int end;
+    if (g_regex_match(compiled("(?m)^(?:}| *end +(?:subroutine|function|program)| *def )"), code, 0,
+                      &found) &&
+        g_match_info_fetch_pos(found, 0, &end, NULL))
+        code[end] = '\0';
+    texts = texts ? texts : g_string_chunk_new(CHUNK_SIZE);
+    return g_string_chunk_insert_const(texts, code);
+}
+
+/* The caller frees it. */
+static char *first_lines(const char *text, uint64_t count)
+{
+    const char *end = text;
+    for (; *end && count; count--)
+        end = strchr(end, '\n') + 1;
+    return g_strndup(text, (size_t)(end - text));
 }
 
 static const char *variable_in(const char *code)
@@ -121,7 +134,8 @@ struct clues clues_of(const struct trail *trail, int level)
     struct clues clues = {.location = &trail->steps[level].site->location};
     size_t first_helper = (size_t)level + 1;
     take_helpers(&clues, trail, first_helper);
-    g_autofree char *code = code_at(clues.location, clues.location->line);
+    g_autofree char *code = code_from(clues.location, 1);
+    clues.code = safe_name(code, strcspn(code, "\n"));
     clues.is_condition = match(code, "\\b(?:while|for|until)\\b.*[<>]");
     clues.is_a_mere_mark = !clues.role &&
                            match(code, "^\\s*(?:call +)?%s\\(\\s*f?[\"']", VARIABLE) &&
@@ -129,8 +143,9 @@ struct clues clues_of(const struct trail *trail, int level)
     if (!clues.role || clues.role == READ_STARTS)
         clues.variable = variable_in(code);
     if (clues.variable) {
-        g_autofree char *ahead = code_ahead(clues.location, UINT64_MAX);
-        clues.copy = match(ahead, "(%s)\\s*=\\s*\\Q%s\\E\\s*[;\\n]", VARIABLE, clues.variable);
+        clues.ahead = code_ahead(clues.location);
+        clues.copy =
+            match(clues.ahead, "(%s)\\s*=\\s*\\Q%s\\E\\s*[;\\n]", VARIABLE, clues.variable);
     }
     const char *helper =
         first_helper < trail->count ? trail->steps[first_helper].site->location.function : NULL;
@@ -151,14 +166,16 @@ struct clues clues_of(const struct trail *trail, int level)
 
 bool clues_show_subtraction(const struct clues *stop, const char *variable, uint64_t limit)
 {
-    g_autofree char *code = code_at(stop->location, stop->location->line);
+    const char *code = stop->code;
     bool is_reused = stop->variable == variable;
+    if (!strcasestr(stop->variable ? stop->ahead : code, variable))
+        return false;
     if (!stop->variable)
         return match(code, SUBTRACTED "|(?<![\\w.])\\Q%s\\E\\s*\\+=", variable, variable) ||
                (stop->role == READ_STOPS && match(code, "[(,]\\s*\\Q%s\\E\\s*[,)]", variable));
     if (is_reused)
         return false;
-    g_autofree char *ahead = code_ahead(stop->location, limit);
+    g_autofree char *ahead = first_lines(stop->ahead, limit - stop->location->line);
     const char *own = stop->variable;
     return match(ahead,
                  "(?<![\\w.])\\Q%s\\E(?!\\w)(?:(?:\\.|->)\\w+|\\Q%s\\E(?!\\w)|" NUMBER "|" CAST

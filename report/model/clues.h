@@ -6,7 +6,7 @@
 
 enum read_role { READ_UNKNOWN, READ_STARTS, READ_STOPS, READ_LAPS };
 
-/* Its texts are safe names, or NULL. */
+/* Its texts may be NULL, and last as long as the program. Equal names are the same pointer. */
 struct clues {
     const struct location *location;
 
@@ -15,7 +15,9 @@ struct clues {
     bool is_for_a_log;
 
     /* From the source */
+    const char *code;     /* of its line */
     const char *variable; /* that takes the value */
+    const char *ahead;    /* the code from the read to the end of its function */
     const char *copy;     /* that takes it from there, as a lap's next start */
     const char *object;   /* whose method the helper is */
     const char *argument; /* the helper's first */

@@ -13,7 +13,7 @@ static bool is_date(const struct clock_place *place)
 static bool can_time(const struct clock_place *place)
 {
     return place->latest && !is_date(place) &&
-           (place->source != SOURCE_RUSAGE || clues_allow_cpu_time(place->trail));
+           (!source_is_cpu_time(place->source) || clues_allow_cpu_time(place->trail));
 }
 
 static void raise_levels(GHashTable *candidates, const struct clock_place *stop,
@@ -124,6 +124,10 @@ static void add_timer(const struct choice *choice, const GArray *choices, bool i
     /* It only says when to stop or to report, if another read ends the timing. */
     if (runs && choice->start->starts > 1)
         return;
+    /* A lap's helper may stop with one read, and start with a second. */
+    if (start != stop && choice->start->clues.location == choice->stop->clues.location &&
+        choice->start->clues.role == READ_LAPS && spans_are_trifling(&choice->pair->spans))
+        return;
     struct timer *timer = timers_add(timers, &(struct timer){.source = stop->source,
                                                              .start = start->trail,
                                                              .stop = stop->trail,
@@ -156,6 +160,7 @@ size_t pair_clock_reads(const struct clock_places *places, bool is_whole, GPtrAr
     for (size_t i = 0; i < groups->len; i++) {
         const GPtrArray *group = groups->pdata[i];
         g_autoptr(GArray) choices = g_array_new(false, false, sizeof(struct choice));
+        find_roles_in_helpers(group);
         pair_by_line(group, choices);
         pair_by_source(group, choices);
         pair_by_names(group, choices);

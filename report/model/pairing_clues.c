@@ -52,6 +52,28 @@ void pair_by_source(const GPtrArray *group, GArray *choices)
     }
 }
 
+/* One helper may keep a value that another subtracts. */
+void find_roles_in_helpers(const GPtrArray *group)
+{
+    g_autofree struct clues *helpers = g_new0(struct clues, group->len);
+    for (size_t i = 0; i < group->len; i++) {
+        const struct candidate *candidate = group->pdata[i];
+        if (!candidate->clues.role && (size_t)candidate->level + 1 < candidate->place->trail->count)
+            helpers[i] = clues_of(candidate->place->trail, candidate->level + 1);
+    }
+    for (size_t i = 0; i < group->len; i++) {
+        struct candidate *stop = group->pdata[i];
+        for (size_t j = 0; j < group->len && helpers[i].location; j++) {
+            struct candidate *start = group->pdata[j];
+            if (helpers[j].variable && helpers[j].location != helpers[i].location &&
+                clues_show_subtraction(&helpers[i], helpers[j].variable, UINT64_MAX)) {
+                start->clues.role = READ_STARTS;
+                stop->clues.role = READ_STOPS;
+            }
+        }
+    }
+}
+
 static size_t count_on_line(const GPtrArray *group, const struct location *line)
 {
     size_t count = 0;

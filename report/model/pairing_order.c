@@ -164,7 +164,7 @@ static void pair_leftover(const GPtrArray *group, size_t index, GArray *choices)
         return;
     bool has_own_start = link.spans && !link.start->starts && !link.start->stops;
     if (!is_polled(link.stop, group)) {
-        if (link.spans && !spans_are_trifling(link.spans) && !spans_only_wait(link.spans))
+        if (link.spans && link.spans->totals[TOTAL_WORK])
             guess(choices, link.start, link.stop, true);
     } else if (has_own_start) {
         guess(choices, link.start, link.stop, false);

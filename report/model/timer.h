@@ -31,8 +31,7 @@ struct timer {
 
 static inline bool source_is_cpu_time(enum clock_source source)
 {
-    return source == SOURCE_PROCESS_CPU || source == SOURCE_THREAD_CPU ||
-           (source >= SOURCE_CLOCK && source <= SOURCE_RUSAGE);
+    return source == SOURCE_THREAD_CPU || source_is_process_time(source);
 }
 
 /* An array that frees its timers */

@@ -6,6 +6,19 @@
 
 enum { MAX_SOURCE_SIZE = 16 << 20 };
 
+static uint64_t latest_change = UINT64_MAX;
+
+void sources_date_from(uint64_t date)
+{
+    latest_change = date;
+}
+
+bool source_has_changed(const char *path)
+{
+    struct stat status;
+    return path && stat(path, &status) == 0 && modification_time(&status) > latest_change;
+}
+
 static GPtrArray *read_lines(const char *path)
 {
     GPtrArray *lines = g_ptr_array_new();
@@ -13,7 +26,8 @@ static GPtrArray *read_lines(const char *path)
     g_autofree char *text = NULL;
     /* A trace may name any path, and a pipe or a device would never end. */
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size ||
-        status.st_size > MAX_SOURCE_SIZE || !g_file_get_contents(path, &text, NULL, NULL))
+        status.st_size > MAX_SOURCE_SIZE || source_has_changed(path) ||
+        !g_file_get_contents(path, &text, NULL, NULL))
         return lines;
     for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
         g_strchomp(g_strdelimit(line, "\t", ' '));

@@ -5,6 +5,11 @@
 
 #include "report/read/lines.h"
 
+/* From now on, a file that was changed after `date` counts as gone: its lines may have moved. The
+ * date is in nanoseconds since 1970. */
+void sources_date_from(uint64_t date);
+bool source_has_changed(const char *path);
+
 /* A file's lines, which last as long as the program. None if it cannot be read. */
 const GPtrArray *source_lines(const char *path);
 

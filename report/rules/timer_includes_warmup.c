@@ -12,14 +12,17 @@ static bool judge(const struct audit *audit, const struct timer *timer, struct f
     if (!spans->totals[TOTAL_WORK] || !(first_use >= fmax(0.25 * spans->actual, 2 * SMALL_TIME)) ||
         isnan(spans->measured) || (!timer->source && first_use > spans->measured))
         return false;
+    /* Our own time is mostly within first use, and has been taken off already. */
     finding_start(finding, timer_place(timer, timer->stop),
                   &(struct flaw){.count = spans->count,
                                  .measured = spans->measured,
-                                 .actual = spans_without(spans, first_use)});
+                                 .actual = spans_without(
+                                     spans, fmax(first_use - spans->totals[TOTAL_OWN], 0))});
+    finding->count = 1;
     finding->severity = SEVERITY_ADVICE;
     finding->summary = "much of what this timer measured is one-off set-up";
     finding_add_detail(finding,
-                       phrase("started at %s and measured %s%s; once warm it takes %s",
+                       phrase("started at %s and measured %s%s; once warm it takes about %s",
                               finding_relate(finding, "start", timer_place(timer, timer->start)),
                               time_text(finding->measured), spans->count > 1 ? " on average" : "",
                               time_text(finding->actual)));

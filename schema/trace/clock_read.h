@@ -28,6 +28,11 @@ static inline bool source_tells_date(enum clock_source source)
            (source >= SOURCE_GETTIMEOFDAY && source <= SOURCE_TIME);
 }
 
+static inline bool source_is_process_time(enum clock_source source)
+{
+    return source == SOURCE_PROCESS_CPU || (source >= SOURCE_CLOCK && source <= SOURCE_RUSAGE);
+}
+
 /* What became of the search for RDTSC, which only a recording with GPUTRACE_CHECK makes */
 struct counter_watch {
     uint64_t ticks; /* and the time at which the counter stood there; 0 without a search */

@@ -1,5 +1,7 @@
 /* Calls to the stand-in libraries, for timing the reader. The arguments are a pattern and millions.
  */
+#include <time.h>
+
 #include "tests/standin/programs/scenario.h"
 
 enum { THREADS = 8 };
@@ -48,4 +50,35 @@ static void launches(void)
         CHECK(launch(i % 2 ? "odd" : "even", 1, NULL));
 }
 
-PLAY(SCENARIO(loop), SCENARIO(threads), SCENARIO(shapes), SCENARIO(launches))
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+/* A timer around every call, with the wait that it needs */
+static void timers(void)
+{
+    for (int i = 0; i < calls / 2; i++) {
+        double start = now();
+        CHECK(saxpy(1) || cudaDeviceSynchronize());
+        CHECK(now() - start < 0);
+    }
+}
+
+/* Prints the nanoseconds that a read takes: from one place, and from two in turn. */
+static void polling(void)
+{
+    CHECK(saxpy(1));
+    double start = now();
+    for (int i = 0; i < calls; i++)
+        now();
+    double middle = now();
+    for (int i = 0; i < calls / 2; i++)
+        CHECK(now() - now() > 1);
+    printf("%f %f\n", 1e9 * (middle - start) / calls, 1e9 * (now() - middle) / calls);
+}
+
+PLAY(SCENARIO(timers), SCENARIO(polling), SCENARIO(loop), SCENARIO(threads), SCENARIO(shapes),
+     SCENARIO(launches))

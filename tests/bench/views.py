@@ -12,6 +12,7 @@ VIEWS = ("call", "shape", "site", "tree", "kernel", "stream")
 COMMANDS = {view: ["report", "--by", view] for view in VIEWS} | {
     "json": ["report", "--by", "shape", "--format", "json"],
     "dump": ["dump"],
+    "check": ["check"],
 }
 
 
@@ -33,7 +34,7 @@ def main():
     print(f"{'':12}{'calls':>9}", *(f"{name:>7}" for name in COMMANDS))
     for trace in options.traces:
         measure(trace.stem, trace, options.rounds)
-    for pattern in [] if options.traces else ["loop", "threads", "shapes", "launches"]:
+    for pattern in [] if options.traces else ["loop", "threads", "shapes", "launches", "timers"]:
         with tempfile.TemporaryDirectory() as folder:
             run([BUILD / "tests" / "bench" / "calls", pattern], folder, LD_PRELOAD=PRELOAD)
             measure(pattern, folder, options.rounds)

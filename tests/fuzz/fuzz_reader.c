@@ -50,6 +50,17 @@ static void write_summary(FILE *out, struct run *run, unsigned aspects)
     write_csv(out, summary);
 }
 
+static void write_check(FILE *out, struct run *run)
+{
+    g_autoptr(Audit) audit = audit_run(run, (char *[]){NULL});
+    g_autoptr(Diagnosis) diagnosis = diagnose(audit, NULL);
+    write_check_text(out, diagnosis, true);
+    write_check_json(out, diagnosis);
+    write_check_csv(out, diagnosis);
+    write_sarif(out, diagnosis);
+    write_suppressions(out, diagnosis);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const unsigned views[] = {1U << ASPECT_NAME, 1U << ASPECT_TREE,
@@ -64,11 +75,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!run || !run->traces->len)
         return 0;
     FILE *out = fopen("/dev/null", "we");
-    size_t choice = data[size - 1] % (G_N_ELEMENTS(views) + 2);
+    size_t choice = data[size - 1] % (G_N_ELEMENTS(views) + 3);
     if (choice < G_N_ELEMENTS(views))
         write_summary(out, run, views[choice]);
     else if (choice == G_N_ELEMENTS(views))
         write_dump(out, run, true);
+    else if (choice == G_N_ELEMENTS(views) + 1)
+        write_check(out, run);
     else
         write_sealed(out, run);
     (void)fclose(out);

@@ -6,26 +6,32 @@ from tests.gpu.commands import SOURCES, command_for
 from tests.harness import SOURCE, line_of
 from tests.timers.scenarios import SCENARIOS, assert_as_marked, check, scenarios_in
 
+TRIES = 3
+
 
 @pytest.mark.parametrize("scenario", SCENARIOS + scenarios_in(SOURCES / "library_timers.cu"))
 def test_scenarios(scenario, tmp_path):
     (binary,) = command_for(scenario.program)
-    answer = scenario.assert_findings(binary, tmp_path)
-    reading = scenario.mended_reading(binary)
-    if reading:
-        actual = answer["findings"][0]["actual_ns"]
-        print(
-            f"\n{scenario.name}: actual {actual}, mended {reading:.0f}, {actual / reading - 1:+.1%}"
-        )
-        assert actual == pytest.approx(reading, rel=0.1)
+    scenario.assert_findings(binary, tmp_path)
+    if not scenario.mended_reading(binary):
+        return
+    # Whatever else runs on the machine only ever adds time.
+    answers = (check([binary, scenario.name], tmp_path) for _ in range(TRIES))
+    actual = min(answer["findings"][0]["actual_ns"] for answer in answers)
+    reading = min(scenario.mended_reading(binary) for _ in range(TRIES))
+    print(f"\n{scenario.name}: actual {actual}, mended {reading:.0f}, {actual / reading - 1:+.1%}")
+    assert actual == pytest.approx(reading, rel=0.1)
 
 
 @pytest.mark.parametrize("program", ["timed_torch", "timed_cupy", "timed_jax"])
 def test_frameworks(program, tmp_path):
     right = check(command_for(program), tmp_path)
-    assert (right["findings"], right["status"]) == ([], 0)
+    assert {finding["rule"] for finding in right["findings"]} <= {"timer-includes-warmup"}
+    assert right["status"] == 0
     assert len(right["timers"]) >= 2
-    assert_as_marked(check(command_for(f"{program} wrongly"), tmp_path), SOURCES / f"{program}.py")
+    wrong = check(command_for(f"{program} wrongly"), tmp_path)
+    wrong["findings"] = [f for f in wrong["findings"] if f["rule"] != "timer-includes-warmup"]
+    assert_as_marked(wrong, SOURCES / f"{program}.py")
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import pytest
 
 from tests.harness import GPUTRACE, PRELOAD, SOURCE, gputrace, run
 from tests.report.traces import CHUNK, HEADER, POWER_METHOD
-from tests.standin.machines import STANDIN
+from tests.standin.machines import RUNTIME, STANDIN, build_app
 from tests.timers.scenarios import SCENARIOS, check, check_trace, found_in
 
 HOST_TIMERS = STANDIN / "standin_host_timers"
@@ -158,6 +158,17 @@ def test_warm_up_is_advice(tmp_path):
         "findings"
     ]
     assert (finding["rule"], finding["severity"]) == ("timer-includes-warmup", "advice")
+
+
+def test_a_source_that_changed_since_is_not_quoted(tmp_path):
+    source = tmp_path / "timers.cpp"
+    source.write_text((SOURCE / "tests" / "timers" / "event_timers.cpp").read_text())
+    app = build_app("g++", ["-g", "-std=c++17", source, RUNTIME], tmp_path)
+    run([app, "unfinished"], tmp_path, LD_PRELOAD=PRELOAD, LD_LIBRARY_PATH=STANDIN)
+    assert "cudaEventElapsedTime(&" in output_of(tmp_path)
+    source.write_text("\n" + source.read_text())
+    text = output_of(tmp_path)
+    assert ("MEND(" in text, "timers.cpp has changed" in text) == (False, True)
 
 
 def test_a_trace_without_clock_reads_says_so():

@@ -25,7 +25,9 @@ def test_a_timer_may_start_before_the_first_call(machine, tmp_path):
     assert timer["measured_ns"] > 20e6
 
 
-@pytest.mark.parametrize("scenario", ["many_places_before_the_first_call", "in_a_child"])
+@pytest.mark.parametrize(
+    "scenario", ["many_places_before_the_first_call", "on_the_smallest_stack", "in_a_child"]
+)
 def test_earlier_reads_do_no_harm(scenario, tmp_path):
     answer = check([CLOCKS, scenario], tmp_path)
     assert (found_in(answer), answer["complete"]) == (the_fault(), True)
@@ -67,7 +69,8 @@ def test_python(python, tmp_path):
     script = LANGUAGES / "script.py"
     answer = check([python, script, CUBLAS, RUNTIME], tmp_path, LD_LIBRARY_PATH=STANDIN)
     assert_as_marked(answer, script)
-    assert [timer["verdict"] == "right" for timer in answer["timers"]] == [True] + 4 * [False]
+    timers = [timer for timer in answer["timers"] if timer["compute_ns"]]
+    assert [timer["verdict"] == "right" for timer in timers] == [True] + 4 * [False]
 
 
 @pytest.mark.parametrize("options", [["-O0"], ["-O2", "-static-libgfortran"]])

@@ -286,11 +286,10 @@ static void launch_and_total()
 {
     const double start = now();
     work(LONG);
-    const double launched =
-        now(); // advice timer-misses-work, blind advice timer-includes-earlier-work
+    const double t1 = now(); // advice timer-misses-work, blind advice timer-includes-earlier-work
     CHECK(cudaDeviceSynchronize());
     const double finished = now();
-    use(launched - start);
+    use(t1 - start);
     use(finished - start);
 }
 

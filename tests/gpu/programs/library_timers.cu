@@ -9,6 +9,8 @@
 
 #include "tests/timers/device.h"
 
+using Clock = std::chrono::high_resolution_clock;
+
 constexpr int N = 4096;
 constexpr size_t BYTES = sizeof(double) * N * N;
 
@@ -79,10 +81,9 @@ static void best_of_three()
         std::vector<double> times;
         for (int i = 0; i < 3; i++) {
             CHECK(cudaDeviceSynchronize());
-            const auto tick = std::chrono::high_resolution_clock::now();
+            const auto tick = Clock::now();
             task();
-            const auto tock =
-                std::chrono::high_resolution_clock::now(); // warning timer-misses-work
+            const auto tock = Clock::now(); // warning timer-misses-work
             times.push_back(
                 std::chrono::duration_cast<std::chrono::microseconds>(tock - tick).count());
         }

@@ -65,6 +65,7 @@ static void polling(void)
         CHECK(now() > now() + 1);
     for (long i = 0; i < rounds / 64; i++)
         read_from_many_places(6);
+    read_from_many_places(rounds < 10000 ? 12 : 18);
     for (long i = 0; i < rounds / 10; i++)
         CHECK(!gmtime(&(time_t){time(NULL)}));
     time_wrongly();
@@ -111,6 +112,22 @@ static void on_an_alternate_stack(void)
     be_interrupted(SA_RESTART | SA_ONSTACK);
 }
 
+static void *read_clocks(void *unused)
+{
+    now();
+    return unused;
+}
+
+static void on_the_smallest_stack(void)
+{
+    pthread_t thread;
+    pthread_attr_t attributes;
+    CHECK(pthread_attr_init(&attributes) ||
+          pthread_attr_setstacksize(&attributes, PTHREAD_STACK_MIN));
+    CHECK(pthread_create(&thread, &attributes, read_clocks, NULL) || pthread_join(thread, NULL));
+    time_wrongly();
+}
+
 static void in_a_child(void)
 {
     now();
@@ -143,4 +160,5 @@ static void with_magma(void)
 
 PLAY(SCENARIO(before_the_first_call), SCENARIO(many_places_before_the_first_call),
      SCENARIO(polling), SCENARIO(in_a_handler), SCENARIO(on_an_alternate_stack),
-     SCENARIO(in_a_child), SCENARIO(then_crash), SCENARIO(with_magma))
+     SCENARIO(on_the_smallest_stack), SCENARIO(in_a_child), SCENARIO(then_crash),
+     SCENARIO(with_magma))

@@ -30,6 +30,10 @@ class Timer:
         print(time.monotonic_ns() - self.start)
 
 
+# More than is kept before the first call
+for number in range(400):
+    exec(compile("time.time()", f"{number}" * 500, "exec"), {"time": time})  # noqa: S102
+
 work()
 wait()
 
