@@ -14,7 +14,7 @@
         apply(times) apply(getrusage) apply(localtime) apply(localtime_r) apply(gmtime)            \
             apply(gmtime_r) apply(ctime) apply(ctime_r)
 
-#define DECLARE(name) void *_Atomic name;
+#define DECLARE(name) void *_Atomic(name);
 static struct {
     EACH_HOOK(DECLARE)
 } next;
@@ -22,7 +22,8 @@ static struct {
 __attribute__((noinline)) static void *find(void *_Atomic *slot, const char *name)
 {
     int saved_errno = errno;
-    void *function = *slot = loader_find_global(name, NULL);
+    void *function = loader_find_global(name, NULL);
+    *slot = function;
     errno = saved_errno;
     return function;
 }

@@ -11,7 +11,7 @@
 #include "interpose/record/unwind.h"
 #include "schema/modules.h"
 
-enum { REMEMBERED = 512, KIND_BITS = 2 };
+enum { REMEMBERED = 512, KIND_BITS = 3 };
 
 static atomic_bool has_started;
 /* The system's programs seldom use a GPU, and some are sandboxed: a system call could kill them. */
@@ -38,7 +38,9 @@ static enum clock_caller classify(uintptr_t address)
     if (python_is_in(&module))
         return CALLER_PYTHON;
     enum module_kind kind = module_kind_of(module.path);
-    return kind == MODULE_OWN || kind == MODULE_RUNTIME ? CALLER_PROGRAM : CALLER_LIBRARY;
+    return kind == MODULE_OWN       ? CALLER_PROGRAM
+           : kind == MODULE_RUNTIME ? CALLER_RUNTIME
+                                    : CALLER_LIBRARY;
 }
 
 enum clock_caller clock_caller_at(uintptr_t return_address)

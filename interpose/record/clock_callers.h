@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum clock_caller { CALLER_UNKNOWN, CALLER_LIBRARY, CALLER_PROGRAM, CALLER_PYTHON };
+enum clock_caller { CALLER_UNKNOWN, CALLER_LIBRARY, CALLER_PROGRAM, CALLER_RUNTIME, CALLER_PYTHON };
 
 /* Until this is called, every caller counts as a library. */
 void clock_callers_start(void);

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <sys/param.h>
 
-#include "interpose/record/clock_callers.h"
 #include "interpose/record/host_clock.h"
 
 /* A run that goes round more places than are remembered writes only its latest reads after these.
@@ -25,7 +24,7 @@ static bool is_inside_library(const struct recorder *recorder, const struct call
 static struct clock_site *find_known(struct recorder *recorder, const struct clock_read *read)
 {
     struct clock_sites *sites = &recorder->clock_sites;
-    uint64_t glance = read->is_python ? python_glance() : 0;
+    uint64_t glance = read->caller == CALLER_PYTHON ? python_glance() : 0;
     for (size_t i = 0; i < MIN(sites->added, CLOCK_SITES); i++)
         if (sites->all[i].python_glance == glance &&
             clock_site_matches(&sites->all[i], read->source, read->frame))
@@ -49,31 +48,74 @@ static struct clock_site *remember(struct recorder *recorder, const struct clock
     return memcpy(&sites->all[sites->added++ % CLOCK_SITES], found, sizeof *found);
 }
 
-/* The interpreter reads clocks for its locks and sleeps too. Its innermost frames tell which it is,
- * so only they are cached; the site's hash says whether the script asked. */
-static const struct cached_stack *unwind_interpreter(struct definitions *definitions,
-                                                     const struct clock_read *read)
+/* The interpreter reads clocks for its locks and sleeps too, and a runtime for libraries. Gives how
+ * many frames tell whom a read is for, and sets `is_programs`. */
+static size_t find_client(const struct unwound *stack, enum clock_caller caller, bool *is_programs)
 {
-    enum { FRAMES = 5 };
-    struct unwound *stack = &definitions->unwound;
-    struct site site = {0};
-    unwind(read->frame, 0, stack);
+    enum { INTERPRETER_FRAMES = 5 };
     size_t count = 0;
-    while (count < MIN(stack->frame_count, FRAMES) && !site.hash)
-        site.hash = python_is_clock_function(function_around(stack->addresses[count++]));
-    unwound_keep_innermost(stack, count);
-    return stack_cache_add(&definitions->stacks, read->frame, read->return_address, stack, &site);
+    if (caller == CALLER_PYTHON) {
+        while (count < MIN(stack->frame_count, INTERPRETER_FRAMES) && !*is_programs)
+            *is_programs = python_is_clock_function(function_around(stack->addresses[count++]));
+    } else {
+        while (count < stack->frame_count && caller == CALLER_RUNTIME)
+            caller = clock_caller_at(stack->addresses[count++]);
+        *is_programs = caller == CALLER_PROGRAM;
+    }
+    return count;
+}
+
+/* Caches those frames alone, without a definition, unless the whole stack is wanted. The site's
+ * hash says whether the read is the program's. */
+static const struct cached_stack *screen(struct definitions *definitions,
+                                         const struct clock_read *read)
+{
+    struct unwound *stack = &definitions->unwound;
+    bool is_programs = false;
+    unwind(read->frame, 0, stack);
+    unwound_keep_innermost(stack, find_client(stack, read->caller, &is_programs));
+    if (is_programs && read->caller == CALLER_RUNTIME)
+        return NULL;
+    return stack_cache_add(&definitions->stacks, read->frame, read->return_address, stack,
+                           &(struct site){.hash = is_programs});
 }
 
 /* A search that checks its deadline as it recurses has no end of stacks. The timers around it are
  * nearer the top. */
-static void count_new_stack(struct clock_sites *sites, const struct clock_read *read)
+static void count_new_stack(struct novelty *novelty, uintptr_t height)
 {
     enum { MANY = 512 };
-    if (++sites->unwound % MANY > MANY / 2)
-        sites->shallowest = MAX(sites->shallowest, (uintptr_t)read->frame);
-    else if (sites->unwound % MANY == 0)
-        sites->horizon = sites->shallowest;
+    if (++novelty->count % MANY > MANY / 2)
+        novelty->highest = MAX(novelty->highest, height);
+    else if (novelty->count % MANY == 0)
+        novelty->horizon = novelty->highest;
+}
+
+static bool define_native(struct recorder *recorder, const struct clock_read *read,
+                          struct clock_site *site)
+{
+    if (site->stack)
+        return (site->frame = site->stack->site.frame);
+    count_new_stack(&recorder->clock_sites.native, (uintptr_t)read->frame);
+    site->frame =
+        define_site(&recorder->definitions, read->frame, read->return_address, 0, &site->stack)
+            .frame;
+    return site->frame;
+}
+
+static bool define_python(struct recorder *recorder, struct clock_site *site)
+{
+    if (!site->stack || !site->stack->site.hash || !python_read_stack(&recorder->python))
+        return false;
+    uintptr_t height = MAX_PYTHON_FRAMES + 1 - recorder->python.count;
+    if (height <= recorder->clock_sites.python.horizon)
+        return false;
+    uint32_t known = recorder->definitions.table.count;
+    site->python_glance = python_glance();
+    site->python_frame = define_python_stack(&recorder->definitions, &recorder->python);
+    if (site->python_frame > known)
+        count_new_stack(&recorder->clock_sites.python, height);
+    return true;
 }
 
 static struct clock_site *define(struct recorder *recorder, const struct clock_read *read)
@@ -85,28 +127,20 @@ static struct clock_site *define(struct recorder *recorder, const struct clock_r
         .stack = stack_cache_find(&definitions->stacks, read->frame, read->return_address)};
     if (!site.stack && is_in_signal_handler())
         return NULL;
-    if (!read->is_python) {
-        if (!site.stack)
-            count_new_stack(&recorder->clock_sites, read);
-        site.frame =
-            site.stack
-                ? site.stack->site.frame
-                : define_site(definitions, read->frame, read->return_address, 0, &site.stack).frame;
-        return site.frame ? remember(recorder, &site) : NULL;
-    }
-    if (!site.stack)
-        site.stack = unwind_interpreter(definitions, read);
-    if (!site.stack || !site.stack->site.hash || !python_read_stack(&recorder->python))
-        return NULL;
-    site.python_glance = python_glance();
-    site.python_frame = define_python_stack(definitions, &recorder->python);
-    return remember(recorder, &site);
+    /* Within magma_sync_wtime, it is known who asked. */
+    bool is_python = read->caller == CALLER_PYTHON;
+    if (!site.stack && (is_python || (read->caller == CALLER_RUNTIME && !recorder->depth)))
+        site.stack = screen(definitions, read);
+    bool is_programs =
+        is_python ? define_python(recorder, &site) : define_native(recorder, read, &site);
+    return is_programs ? remember(recorder, &site) : NULL;
 }
 
 static struct clock_site *locate(const struct clock_read *read)
 {
     struct recorder *recorder = thread_recorder;
-    if (recorder && !read->is_python && (uintptr_t)read->frame <= recorder->clock_sites.horizon)
+    if (recorder && read->caller != CALLER_PYTHON &&
+        (uintptr_t)read->frame <= recorder->clock_sites.native.horizon)
         return NULL;
     struct clock_site *site = recorder ? find_known(recorder, read) : NULL;
     if (site)
@@ -139,7 +173,7 @@ void clock_read_prepare(struct clock_read *read)
     if (read->source &&
         !(recorder && (recorder->busy_with || is_inside_library(recorder, read->frame))))
         caller = clock_caller_at(read->return_address);
-    read->is_python = caller == CALLER_PYTHON;
+    read->caller = caller;
     /* Our own time should stay outside the program's timers: before a read that may start one, and
      * after one that may stop one. */
     bool may_stop = recorder && recorder->clock_sites.follows_calls;

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 #include <time.h>
 
+#include "interpose/record/clock_callers.h"
 #include "interpose/record/clock_records.h"
 
 /* A read that is under way */
@@ -14,7 +15,7 @@ struct clock_read {
         *frame; /* of which only the end is real: the caller's stack starts there */
     uintptr_t return_address;
     struct clock_site *site;
-    bool is_python;
+    enum clock_caller caller;
     bool is_repeat; /* of the thread's latest read */
 };
 
@@ -31,7 +32,7 @@ static inline bool clock_site_matches(const struct clock_site *site, enum clock_
 static inline __attribute__((always_inline)) struct clock_read
 clock_read_begin(enum clock_source source, const struct call_frame *frame, uintptr_t return_address)
 {
-    struct clock_read read = {source, frame, return_address, NULL, false, false};
+    struct clock_read read = {source, frame, return_address, NULL, CALLER_UNKNOWN, false};
     struct recorder *recorder = thread_recorder;
     struct clock_site *latest = recorder ? recorder->clock_sites.latest : NULL;
     if (latest && clock_site_matches(latest, source, frame) &&

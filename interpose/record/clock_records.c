@@ -41,7 +41,8 @@ void recorder_end_run(struct recorder *recorder)
     recorder_write_reads(recorder);
     struct clock_sites *sites = &recorder->clock_sites;
     sites->latest = NULL;
-    sites->written = sites->unwound = sites->shallowest = sites->horizon = 0;
+    sites->written = 0;
+    sites->native = sites->python = (struct novelty){0};
     sites->run++;
 }
 

@@ -26,15 +26,20 @@ struct clock_site {
     uint64_t other_dates;  /* likewise that of the sites */
 };
 
+/* The new stacks of a run. A height is larger nearer the top of the stack. */
+struct novelty {
+    size_t count;
+    uintptr_t highest; /* lately */
+    uintptr_t horizon; /* reads from no higher than this are passed over */
+};
+
 struct clock_sites {
     struct clock_site *latest; /* NULL once a call has ended the run */
     bool follows_calls;        /* which came after an earlier read */
     uint64_t run;
     uint64_t process_run; /* see clock_reads_note_call */
     size_t written;       /* in this run */
-    size_t unwound;       /* likewise */
-    uintptr_t shallowest; /* of the stacks unwound lately */
-    uintptr_t horizon;    /* reads from this deep in the stack are passed over until the run ends */
+    struct novelty native, python;
     size_t added;
     uint64_t other_dates; /* how often a library has read the date for itself */
     struct clock_site all[CLOCK_SITES];

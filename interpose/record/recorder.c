@@ -56,7 +56,7 @@ static struct recorder *create(void)
     if (recorder == MAP_FAILED)
         return NULL;
     recorder->writer.id = WRITER_FIRST_THREAD + recorder_count++;
-    recorder->writer.early = process_has_trace() ? NULL : recorder->early;
+    recorder->writer.early = recorder->early;
     recorder->definitions.writer = &recorder->writer;
     return recorder;
 }
@@ -124,7 +124,6 @@ void recorder_join_trace(struct recorder *recorder)
 
 void recorder_make_room(struct recorder *recorder)
 {
-    recorder_join_trace(recorder);
     if (recorder->writer.early && recorder->writer.chunk_count >= EARLY_CHUNKS) {
         start_afresh(recorder);
     } else if (!definitions_have_room(&recorder->definitions)) {

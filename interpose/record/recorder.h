@@ -75,10 +75,10 @@ void recorder_start(void);
 /* Opens the trace and readies this thread's recorder for calls; NULL if nothing can be recorded. */
 struct recorder *recorder_acquire(void);
 
-/* Gives this thread a recorder, or NULL, and leaves it in memory while there is no trace. */
+/* Gives this thread a recorder, or NULL, and leaves it in memory. */
 struct recorder *recorder_take_for_reads(void);
 
-/* Moves it from there into the trace, if there now is one. */
+/* Moves it from there into the trace, if there is one. */
 void recorder_join_trace(struct recorder *recorder);
 
 void recorder_make_room(struct recorder *recorder);

@@ -41,7 +41,7 @@ static inline bool is_between(const struct clock_pair *pair, const struct candid
 
 /* Each takes a group: the candidates of one clock in one function, in the order of first use. */
 void pair_by_source(const GPtrArray *group, GArray *choices);
-void find_roles_in_helpers(const GPtrArray *group);
+void settle_roles(const GPtrArray *group);
 void pair_by_line(const GPtrArray *group, GArray *choices);
 void pair_by_names(const GPtrArray *group, GArray *choices);
 void pair_by_order(const GPtrArray *group, GArray *choices);

@@ -63,12 +63,23 @@ const GPtrArray *clock_places_all(const struct clock_places *places)
     return places->all;
 }
 
+/* A loop meets its pairs in the order in which they were added, so the search starts at `likely`.
+ */
+static struct clock_pair *find_pair(const struct clock_place *start, const struct clock_place *stop,
+                                    size_t likely)
+{
+    for (size_t i = 0; i < stop->pairs->len; i++, likely++) {
+        likely = likely < stop->pairs->len ? likely : 0;
+        struct clock_pair *pair = stop->pairs->pdata[likely];
+        if (pair->start == start)
+            return pair;
+    }
+    return NULL;
+}
+
 struct clock_pair *clock_pair_of(const struct clock_place *start, const struct clock_place *stop)
 {
-    for (size_t i = 0; i < stop->pairs->len; i++)
-        if (((struct clock_pair *)stop->pairs->pdata[i])->start == start)
-            return stop->pairs->pdata[i];
-    return NULL;
+    return find_pair(start, stop, 0);
 }
 
 static struct clock_place *place_of(struct clock_places *places, const struct trail *trail,
@@ -142,10 +153,7 @@ bool clock_places_add(struct clock_places *places, const struct trail *trail,
     uint64_t visit = ++places->visit, between = 0;
     for (guint i = recent->len, back = 0; i--; back++) {
         const struct recent_read *start = &g_array_index(recent, struct recent_read, i);
-        /* A loop meets its pairs in the order in which they were added. */
-        struct clock_pair *pair = back < stop->pairs->len ? stop->pairs->pdata[back] : NULL;
-        if (!pair || pair->start != start->place)
-            pair = clock_pair_of(start->place, stop);
+        struct clock_pair *pair = find_pair(start->place, stop, back);
         if (pair || (pair = add_pair(stop, recent, i))) {
             if (pair->last_between != between || !between)
                 keep_visited(pair->between, visit);

@@ -8,6 +8,7 @@ enum { MOST_LINES_AHEAD = 300, LONGEST_LINE = 1000 };
 
 /* Such as t0, self.start, run->begun, t[2] or timer%start */
 #define VARIABLE "[a-z_]\\w*(?:(?:\\.|->|%)\\w+|\\[[^][]*\\])*"
+#define OUTSIDE_BRACKETS "^(?:[^()]|\\((?:[^()]|\\([^()]*\\))*\\))*?"
 #define CAST "\\([a-z_][\\w ]*\\)"
 #define NUMBER "[\\d.]++(?:[ed][-+]?\\d+)?\\w*"
 #define MINUS "(?<![\\d.][ed])-(?![->=])"
@@ -87,7 +88,7 @@ static const char *variable_in(const char *code)
         variable = match(code, "[(,]\\s*&\\s*(%s)", VARIABLE);
     /* After a subtraction, what is assigned is a duration. */
     if (!variable && !match(code, "\\w\\)?\\s*(?:\\(\\s*\\w*\\s*\\))?[\\s)]*" MINUS "|\\+="))
-        variable = match(code, "(%s(?:\\([^()]*\\))?)\\s*-?=(?!=)", VARIABLE);
+        variable = match(code, OUTSIDE_BRACKETS "\\b(%s(?:\\([^()]*\\))?)\\s*-?=(?!=)", VARIABLE);
     return variable;
 }
 
@@ -113,7 +114,8 @@ static enum read_role role_of(const char *function)
         return READ_STOPS;
     bool is_constructor = match(function, "\\b(\\w+)(?:<.*>)?::\\1$");
     return is_constructor || strcmp(name, "__init__") == 0 ||
-                   match(words, " (?:start|begin|tic|reset|restart|resume|enter)(?:timer|clock)? ")
+                   match(words,
+                         " (?:start|begin|tic|tick|reset|restart|resume|enter)(?:timer|clock)? ")
                ? READ_STARTS
                : READ_UNKNOWN;
 }
@@ -137,11 +139,15 @@ struct clues clues_of(const struct trail *trail, int level)
     g_autofree char *code = code_from(clues.location, 1);
     clues.code = safe_name(code, strcspn(code, "\n"));
     clues.is_condition = match(code, "\\b(?:while|for|until)\\b.*[<>]");
-    clues.is_a_mere_mark = !clues.role &&
-                           match(code, "^\\s*(?:call +)?%s\\(\\s*f?[\"']", VARIABLE) &&
-                           first_helper < trail->count && !match(code, "\\w\\(.*\\w\\(");
-    if (!clues.role || clues.role == READ_STARTS)
-        clues.variable = variable_in(code);
+    clues.variable = variable_in(code);
+    clues.is_listed =
+        match(code, "\\b(?:push_back|emplace_back|append)\\(|\\[[^]]*[a-z][^]]*\\]\\s*=(?!=)");
+    bool is_labelled = first_helper < trail->count &&
+                       match(code, "^\\s*(?:call +)?%s\\(\\s*f?[\"']", VARIABLE) &&
+                       !match(code, "\\w\\(.*\\w\\(");
+    bool is_printed = match(code, "^\\s*(?:\\(void\\))?[\\w.:]*(?:print|write|cout|cerr|log)") &&
+                      !match(code, "\\)\\s*" MINUS);
+    clues.is_a_mere_mark = !clues.role && (is_labelled || is_printed);
     if (clues.variable) {
         clues.ahead = code_ahead(clues.location);
         clues.copy =
@@ -149,7 +155,7 @@ struct clues clues_of(const struct trail *trail, int level)
     }
     const char *helper =
         first_helper < trail->count ? trail->steps[first_helper].site->location.function : NULL;
-    if (helper && clues.role) {
+    if (helper) {
         g_autofree char *name = bare_name(helper);
         clues.object = match(code, "(%s)(?:\\.|->|%%)\\Q%s\\E\\b", VARIABLE, name);
         if (!clues.object)
@@ -168,7 +174,7 @@ bool clues_show_subtraction(const struct clues *stop, const char *variable, uint
 {
     const char *code = stop->code;
     bool is_reused = stop->variable == variable;
-    if (!strcasestr(stop->variable ? stop->ahead : code, variable))
+    if (!variable || !strcasestr(stop->variable ? stop->ahead : code, variable))
         return false;
     if (!stop->variable)
         return match(code, SUBTRACTED "|(?<![\\w.])\\Q%s\\E\\s*\\+=", variable, variable) ||

@@ -22,7 +22,8 @@ struct clues {
     const char *object;   /* whose method the helper is */
     const char *argument; /* the helper's first */
     bool is_condition;
-    bool is_a_mere_mark; /* the line hands a helper some text, and takes no value */
+    bool is_a_mere_mark; /* the line prints the value, or only hands a helper some text */
+    bool is_listed;      /* it stores the value in a list or an array */
 };
 
 /* `level` is the step of the trail in whose function the timer is. */

@@ -43,6 +43,13 @@ static int lone_level(const struct trail *trail)
     return (int)trail->count - 1 - is_helper;
 }
 
+/* Each time round a loop it adds to a list, whose neighbours are then subtracted. */
+static bool is_its_own_partner(const struct clock_place *place, int level)
+{
+    const struct clock_pair *lap = clock_pair_of(place, place);
+    return lap && !lap->between->len && clues_of(place->trail, level).is_listed;
+}
+
 static GBytes *group_key(const struct candidate *candidate)
 {
     const struct trail *trail = candidate->place->trail;
@@ -76,8 +83,10 @@ static GPtrArray *make_groups(const GPtrArray *places)
         struct candidate *candidate = g_hash_table_lookup(candidates, places->pdata[i]);
         if (!candidate)
             continue;
-        if (candidate->level == NO_PARTING)
-            candidate->level = lone_level(candidate->place->trail);
+        int lone = lone_level(candidate->place->trail);
+        if (candidate->level == NO_PARTING ||
+            (lone > candidate->level && is_its_own_partner(candidate->place, lone)))
+            candidate->level = lone;
         candidate->clues = clues_of(candidate->place->trail, candidate->level);
         g_autoptr(GBytes) key = group_key(candidate);
         GPtrArray *group = g_hash_table_lookup(by_key, key);
@@ -160,7 +169,7 @@ size_t pair_clock_reads(const struct clock_places *places, bool is_whole, GPtrAr
     for (size_t i = 0; i < groups->len; i++) {
         const GPtrArray *group = groups->pdata[i];
         g_autoptr(GArray) choices = g_array_new(false, false, sizeof(struct choice));
-        find_roles_in_helpers(group);
+        settle_roles(group);
         pair_by_line(group, choices);
         pair_by_source(group, choices);
         pair_by_names(group, choices);

@@ -52,25 +52,64 @@ void pair_by_source(const GPtrArray *group, GArray *choices)
     }
 }
 
-/* One helper may keep a value that another subtracts. */
-void find_roles_in_helpers(const GPtrArray *group)
+/* An array of struct clues */
+static GArray *helpers_of(const struct candidate *candidate)
 {
-    g_autofree struct clues *helpers = g_new0(struct clues, group->len);
+    const struct trail *trail = candidate->place->trail;
+    GArray *helpers = g_array_new(false, false, sizeof(struct clues));
+    for (int level = candidate->level + 1; level < (int)trail->count; level++) {
+        const struct clues clues = clues_of(trail, level);
+        g_array_append_val(helpers, clues);
+    }
+    return helpers;
+}
+
+static bool subtracts_from_any(const struct clues *helper, const GArray *others)
+{
+    for (size_t i = 0; i < others->len; i++) {
+        const struct clues *other = &g_array_index(others, struct clues, i);
+        if (other->location != helper->location &&
+            clues_show_subtraction(helper, other->variable, UINT64_MAX))
+            return true;
+    }
+    return false;
+}
+
+/* A helper may subtract a value that it has kept from the last time, or that another has kept. */
+static void find_role_in_helper(const GPtrArray *group, const GPtrArray *helpers,
+                                struct candidate *stop, const struct clues *helper)
+{
+    if (clues_show_subtraction(helper, helper->copy, UINT64_MAX))
+        stop->clues.role = READ_LAPS;
+    for (size_t i = 0; i < group->len && stop->clues.role != READ_LAPS; i++) {
+        struct candidate *start = group->pdata[i];
+        if (start->clues.role <= READ_STARTS && subtracts_from_any(helper, helpers->pdata[i])) {
+            start->clues.role = READ_STARTS;
+            stop->clues.role = READ_STOPS;
+        }
+    }
+}
+
+void settle_roles(const GPtrArray *group)
+{
+    g_autoptr(GPtrArray) helpers = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (size_t i = 0; i < group->len; i++)
+        g_ptr_array_add(helpers, helpers_of(group->pdata[i]));
+    unsigned roles = 0;
     for (size_t i = 0; i < group->len; i++) {
-        const struct candidate *candidate = group->pdata[i];
-        if (!candidate->clues.role && (size_t)candidate->level + 1 < candidate->place->trail->count)
-            helpers[i] = clues_of(candidate->place->trail, candidate->level + 1);
+        struct candidate *candidate = group->pdata[i];
+        const GArray *own = helpers->pdata[i];
+        for (size_t j = 0; j < own->len && !candidate->clues.role; j++)
+            find_role_in_helper(group, helpers, candidate, &g_array_index(own, struct clues, j));
+        roles |= 1U << candidate->clues.role;
     }
     for (size_t i = 0; i < group->len; i++) {
-        struct candidate *stop = group->pdata[i];
-        for (size_t j = 0; j < group->len && helpers[i].location; j++) {
-            struct candidate *start = group->pdata[j];
-            if (helpers[j].variable && helpers[j].location != helpers[i].location &&
-                clues_show_subtraction(&helpers[i], helpers[j].variable, UINT64_MAX)) {
-                start->clues.role = READ_STARTS;
-                stop->clues.role = READ_STOPS;
-            }
-        }
+        struct clues *clues = &((struct candidate *)group->pdata[i])->clues;
+        /* Where every read is a tick() or an elapsed(), that is just the clock's name. */
+        if (roles == 1U << READ_STARTS || roles == 1U << READ_STOPS)
+            clues->role = READ_UNKNOWN;
+        if (clues->role >= READ_STOPS)
+            clues->variable = clues->copy = NULL;
     }
 }
 

@@ -165,11 +165,11 @@ static void pair_leftover(const GPtrArray *group, size_t index, GArray *choices)
     bool has_own_start = link.spans && !link.start->starts && !link.start->stops;
     if (!is_polled(link.stop, group)) {
         if (link.spans && link.spans->totals[TOTAL_WORK])
-            guess(choices, link.start, link.stop, true);
-    } else if (has_own_start) {
+            guess(choices, link.start, link.stop, !link.start->clues.is_listed);
+    } else if (has_own_start && !link.stop->clues.is_listed) {
         guess(choices, link.start, link.stop, false);
     } else if (!link.stop->clues.is_condition) {
-        guess(choices, link.stop, link.stop, true);
+        guess(choices, link.stop, link.stop, !link.stop->clues.is_listed);
     }
 }
 

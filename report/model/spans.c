@@ -234,10 +234,8 @@ void spans_add_events(struct spans *spans, const struct moment *start, const str
                                 : (struct spans){.count = 1, .measured = measured};
     const struct backlog *left_out = NULL;
     enum flaw_kind enclosure = is_pair ? judge_enclosure(start, stop, &left_out) : FLAW_KINDS;
-    span.actual = measured;
-    if ((left_out || isnan(measured)) && (!is_pair || span.totals[TOTAL_UNTIMED_WORK]))
-        span.actual = NAN;
-    else if (left_out || isnan(measured))
+    span.actual = left_out ? NAN : measured;
+    if (isnan(span.actual) && is_pair && !span.totals[TOTAL_UNTIMED_WORK])
         span.actual = after(MAX(start->time, last_end(start)), MAX(stop->time, last_end(stop)));
     spans_merge(spans, &span);
 

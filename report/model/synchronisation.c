@@ -92,7 +92,8 @@ static struct event *event_of(const struct occasion *at)
 static uint64_t context_of(const struct occasion *at)
 {
     uint64_t context = node_argument(at->call->node, PARAMETER_CONTEXT);
-    return context ? context : at->lane->reader.context;
+    /* A trace that has no contexts counts as having one. */
+    return context && at->lane->reader.context ? context : at->lane->reader.context;
 }
 
 /* NULL for one that waits for nothing. */

@@ -70,7 +70,7 @@ def test_python(python, tmp_path):
     answer = check([python, script, CUBLAS, RUNTIME], tmp_path, LD_LIBRARY_PATH=STANDIN)
     assert_as_marked(answer, script)
     timers = [timer for timer in answer["timers"] if timer["compute_ns"]]
-    assert [timer["verdict"] == "right" for timer in timers] == [True] + 4 * [False]
+    assert [timer["verdict"] == "right" for timer in timers] == [True] + 8 * [False]
 
 
 @pytest.mark.parametrize("options", [["-O0"], ["-O2", "-static-libgfortran"]])

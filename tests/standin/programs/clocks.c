@@ -149,7 +149,9 @@ static void with_magma(void)
 {
     void *queue, *other;
     magma_int_t info;
-    CHECK(cudaStreamCreate(&queue) || cudaStreamCreate(&other) || saxpy(1));
+    CHECK(cudaStreamCreate(&queue));
+    CHECK(cudaStreamCreate(&other));
+    CHECK(saxpy(1));
     double start = magma_sync_wtime(NULL);
     CHECK(magma_sgetrf_gpu(100, 100, NULL, 1, NULL, &info));
     double factored = magma_wtime();

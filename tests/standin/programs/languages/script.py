@@ -60,6 +60,54 @@ wait()
 print(timeit.timeit(work, number=1))  # warning timer-misses-work
 wait()
 
+
+def phase(name, last=[0]):  # noqa: B006
+    moment = time.time()
+    print(name, moment - last[0])
+    last[0] = moment
+
+
+def phases():
+    phase("start")
+    work()
+    phase("product")  # warning timer-misses-work
+
+
+def stamps():
+    print(f"{time.time():.3f}: issuing")
+    work()
+    print(f"{time.time():.3f}: issued")  # advice timer-misses-work
+
+
+def listed():
+    times = []
+    for _ in range(3):
+        times.append(now())  # warning timer-misses-work
+        work()
+
+
+class Watch:
+    def reset(self):
+        self.zero = now()
+
+    def seconds(self):
+        return now() - self.zero
+
+
+def watches():
+    whole, host = Watch(), Watch()
+    whole.reset()
+    work()
+    host.reset()
+    time.sleep(0.001)
+    print(whole.seconds())  # warning timer-misses-work
+    print(host.seconds())
+
+
+for style in (phases, stamps, listed, watches):
+    style()
+    wait()
+
 start = time.process_time()
 work()
 time.sleep(0.02)
