@@ -6,23 +6,27 @@
 static float milliseconds;
 
 struct Events {
-    cudaEvent_t start{}, stop{};
-    explicit Events(unsigned flags = 0)
-    {
-        CHECK(cudaEventCreateWithFlags(&start, flags));
-        CHECK(cudaEventCreateWithFlags(&stop, flags));
-    }
-    void enclose(unsigned length, cudaStream_t stream) const
-    {
-        CHECK(cudaEventRecord(start, stream));
-        work(length, stream);
-        CHECK(cudaEventRecord(stop, stream));
-    }
+    cudaEvent_t start, stop;
 };
+
+static Events make_events(unsigned flags = 0)
+{
+    Events events{};
+    CHECK(cudaEventCreateWithFlags(&events.start, flags));
+    CHECK(cudaEventCreateWithFlags(&events.stop, flags));
+    return events;
+}
+
+static void enclose(const Events &events, unsigned length, cudaStream_t stream)
+{
+    CHECK(cudaEventRecord(events.start, stream));
+    work(length, stream);
+    CHECK(cudaEventRecord(events.stop, stream));
+}
 
 static void unrecorded()
 {
-    const Events events;
+    const Events events = make_events();
     MEND(cudaEventRecord(events.start, left));
     work(LONG, left);
     CHECK(cudaEventRecord(events.stop, left));
@@ -32,16 +36,16 @@ static void unrecorded()
 
 static void without_timing()
 {
-    const Events events(is_mended ? 0 : WITHOUT_TIMING);
-    events.enclose(SHORT, left);
+    const Events events = make_events(is_mended ? 0 : WITHOUT_TIMING);
+    enclose(events, SHORT, left);
     CHECK(cudaEventSynchronize(events.stop));
     cudaEventElapsedTime(&milliseconds, events.start, events.stop); // error event-misuse
 }
 
 static void unfinished()
 {
-    const Events events;
-    events.enclose(LONG, left);
+    const Events events = make_events();
+    enclose(events, LONG, left);
     MEND(cudaEventSynchronize(events.stop));
     cudaEventElapsedTime(&milliseconds, events.start, events.stop); // error event-misuse
     show(milliseconds / 1e3);
@@ -49,8 +53,8 @@ static void unfinished()
 
 static void finished_by_luck()
 {
-    const Events events;
-    events.enclose(SHORT, left);
+    const Events events = make_events();
+    enclose(events, SHORT, left);
     CHECK(cudaEventSynchronize(is_mended ? events.stop : events.start));
     usleep(LONG);
     cudaEventElapsedTime(&milliseconds, events.start, events.stop); // error event-misuse
@@ -58,7 +62,7 @@ static void finished_by_luck()
 
 static void on_another_stream()
 {
-    const Events events;
+    const Events events = make_events();
     CHECK(cudaEventRecord(events.start, is_mended ? left : nullptr));
     work(LONG, left);
     CHECK(cudaEventRecord(events.stop, is_mended ? left : nullptr));
@@ -69,7 +73,7 @@ static void on_another_stream()
 
 static void one_stream_of_two()
 {
-    const Events events, join(WITHOUT_TIMING);
+    const Events events = make_events(), join = make_events(WITHOUT_TIMING);
     CHECK(cudaEventRecord(events.start, left));
     work(SHORT, left);
     work(LONG, right);
@@ -83,8 +87,8 @@ static void one_stream_of_two()
 
 static void stale_stop()
 {
-    const Events events;
-    events.enclose(SHORT, left);
+    const Events events = make_events();
+    enclose(events, SHORT, left);
     CHECK(cudaEventRecord(events.start, left));
     work(SHORT, left);
     MEND(cudaEventRecord(events.stop, left));
@@ -96,9 +100,9 @@ static void stale_stop()
 
 static void reused()
 {
-    const Events events;
+    const Events events = make_events();
     for (int i = 0; i < 4; i++) {
-        events.enclose(SHORT, left);
+        enclose(events, SHORT, left);
         CHECK(cudaEventSynchronize(events.stop));
         CHECK(cudaEventElapsedTime(&milliseconds, events.start, events.stop));
     }
@@ -106,7 +110,7 @@ static void reused()
 
 static void around_a_sleep()
 {
-    const Events events;
+    const Events events = make_events();
     CHECK(cudaEventRecord(events.start, nullptr));
     usleep(SHORT);
     CHECK(cudaEventRecord(events.stop, nullptr));
@@ -116,11 +120,11 @@ static void around_a_sleep()
 
 static void polled()
 {
-    const Events events;
-    events.enclose(SHORT, left);
+    const Events events = make_events();
+    enclose(events, SHORT, left);
     while (cudaEventElapsedTime(&milliseconds, events.start, events.stop))
         continue;
-    events.enclose(SHORT, left);
+    enclose(events, SHORT, left);
     while (cudaEventQuery(events.stop))
         continue;
     CHECK(cudaEventElapsedTime(&milliseconds, events.start, events.stop));
@@ -128,7 +132,7 @@ static void polled()
 
 static void each_stream_its_own()
 {
-    const Events first, second;
+    const Events first = make_events(), second = make_events();
     CHECK(cudaEventRecord(first.start, left));
     CHECK(cudaEventRecord(second.start, right));
     work(LONG, left);

@@ -177,8 +177,11 @@ static void overlapping_objects()
     use(first.stop());
 }
 
-struct Scoped {
+class Scoped
+{
     const double started;
+
+  public:
     Scoped() : started(now())
     {
     }
