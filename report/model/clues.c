@@ -140,14 +140,16 @@ struct clues clues_of(const struct trail *trail, int level)
     clues.code = safe_name(code, strcspn(code, "\n"));
     clues.is_condition = match(code, "\\b(?:while|for|until)\\b.*[<>]");
     clues.variable = variable_in(code);
+    bool subtracts = match(code, "\\)\\s*" MINUS);
     clues.is_listed =
+        !subtracts &&
         match(code, "\\b(?:push_back|emplace_back|append)\\(|\\[[^]]*[a-z][^]]*\\]\\s*=(?!=)");
     bool is_labelled = first_helper < trail->count &&
                        match(code, "^\\s*(?:call +)?%s\\(\\s*f?[\"']", VARIABLE) &&
                        !match(code, "\\w\\(.*\\w\\(");
-    bool is_printed = match(code, "^\\s*(?:\\(void\\))?[\\w.:]*(?:print|write|cout|cerr|log)") &&
-                      !match(code, "\\)\\s*" MINUS);
-    clues.is_a_mere_mark = !clues.role && (is_labelled || is_printed);
+    bool is_printed =
+        match(code, "^\\s*(?:\\(void\\))?[\\w.:]*(?:print|write|cout|cerr|log)") && !subtracts;
+    clues.is_a_mere_mark = !clues.role && (is_labelled || is_printed || match(code, "seed|srand"));
     if (clues.variable) {
         clues.ahead = code_ahead(clues.location);
         clues.copy =
@@ -173,14 +175,12 @@ struct clues clues_of(const struct trail *trail, int level)
 bool clues_show_subtraction(const struct clues *stop, const char *variable, uint64_t limit)
 {
     const char *code = stop->code;
-    bool is_reused = stop->variable == variable;
-    if (!variable || !strcasestr(stop->variable ? stop->ahead : code, variable))
+    if (!variable || stop->variable == variable ||
+        !strcasestr(stop->variable ? stop->ahead : code, variable))
         return false;
     if (!stop->variable)
         return match(code, SUBTRACTED "|(?<![\\w.])\\Q%s\\E\\s*\\+=", variable, variable) ||
                (stop->role == READ_STOPS && match(code, "[(,]\\s*\\Q%s\\E\\s*[,)]", variable));
-    if (is_reused)
-        return false;
     g_autofree char *ahead = first_lines(stop->ahead, limit - stop->location->line);
     const char *own = stop->variable;
     return match(ahead,

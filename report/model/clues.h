@@ -22,7 +22,8 @@ struct clues {
     const char *object;   /* whose method the helper is */
     const char *argument; /* the helper's first */
     bool is_condition;
-    bool is_a_mere_mark; /* the line prints the value, or only hands a helper some text */
+    bool is_a_mere_mark; /* the line prints the value, seeds with it, or only labels a helper's read
+                          */
     bool is_listed;      /* it stores the value in a list or an array */
 };
 

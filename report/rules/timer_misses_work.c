@@ -1,5 +1,3 @@
-#include <math.h>
-
 #include "report/rules/rules.h"
 #include "report/rules/wording.h"
 
@@ -25,19 +23,25 @@ static bool judge(const struct audit *audit, const struct timer *timer, struct f
     finding_start(finding, timer_place(timer, timer->stop), flaw);
     double miss = flaw->excess / (double)flaw->count;
     /* A timer that is read as it runs takes in what it missed at its next read. */
-    bool is_small = miss < SMALL_SHARE * finding->actual &&
-                    (timer->is_running || miss < fmax(SMALL_TIME, timer_resolution(timer)));
+    bool is_small =
+        miss < timer_resolution(timer) / 10 ||
+        (miss < SMALL_SHARE * finding->actual && (timer->is_running || miss < SMALL_TIME));
     if (is_small && timer->is_running)
         return false;
     finding->severity = missed && !is_small ? SEVERITY_WARNING : SEVERITY_ADVICE;
     finding->summary = finding->severity == SEVERITY_WARNING
                            ? "this timer stopped before its GPU work finished"
                            : "this timer stopped without waiting for its GPU work";
+    const char *truth =
+        miss == 0 ? "the work had finished, but nothing made sure of that"
+        : miss < SMALL_SHARE * finding->actual
+            ? phrase("the work went on for another %s", time_text(miss))
+            : phrase("the work issued inside it took %s%s", time_text(finding->actual),
+                     ratio_text(finding->actual, finding->measured));
     finding_add_detail(finding,
-                       phrase("started at %s and measured %s; the work issued inside it took %s%s",
+                       phrase("started at %s and measured %s; %s",
                               finding_relate(finding, "start", timer_place(timer, timer->start)),
-                              time_text(finding->measured), time_text(finding->actual),
-                              ratio_text(finding->actual, finding->measured)));
+                              time_text(finding->measured), truth));
     finding_add_detail(finding, phrase("%s: %s", miss == 0 ? "not waited for" : "still running",
                                        finding_name_work(finding, audit, flaw->work)));
     explain_wait(finding, audit, flaw, !missed);

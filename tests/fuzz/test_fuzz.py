@@ -5,7 +5,7 @@ import struct
 import subprocess
 
 from tests.harness import BUILD, gputrace
-from tests.report.traces import BLAS, CHUNK, GRAPHS, HEADER, MAGMA_CG, RATES
+from tests.report.traces import BLAS, CHUNK, GRAPHS, HEADER, MAGMA_CG, RATES, TIMED
 
 
 def as_input(data, most):
@@ -21,9 +21,11 @@ def test_no_input_crashes_hangs_or_fills_the_memory(tmp_path):
     corpus = tmp_path / "corpus"
     corpus.mkdir()
     for trace in (BLAS, GRAPHS, MAGMA_CG, RATES):
-        for last in range(7):
+        for last in range(8):
             seed = b"".join(as_input(trace.read_bytes(), 3000 * (1 + last))) + bytes([last])
             (corpus / f"{trace.stem}{last}").write_bytes(seed)
+    for name, trace in TIMED.items():
+        (corpus / name).write_bytes(b"".join(as_input(trace.read_bytes(), 40000)) + bytes([6]))
     gputrace("seal", "-o", tmp_path / "sealed", RATES)
     unpacked = subprocess.run(["zstd", "-dc", tmp_path / "sealed"], capture_output=True, check=True)
     (corpus / "sealed").write_bytes(unpacked.stdout[:100000])

@@ -23,13 +23,13 @@ nvcc_program(accuracy programs/accuracy.cu -lcublas)
 nvcc_program(conduct programs/conduct.cu -lcublas)
 nvcc_program(conduct_with_asan programs/conduct.cu -lcublas -Xcompiler -fsanitize=address)
 nvcc_program(graphs programs/graphs.cu -lcublas)
-nvcc_program(library_timers programs/library_timers.cu -lcublas)
+nvcc_program(library_timers programs/library_timers.cu -lcublas -lcusolver)
 nvcc_program(kernels programs/kernels.cu)
 nvcc_program(kernels_shared_per_thread programs/kernels.cu
   --cudart shared --default-stream per-thread)
 
 foreach(name host_timers event_timers)
-  nvcc_program(${name} ../timers/${name}.cpp -x cu)
+  nvcc_program(${name} ../timers/${name}.cpp -x cu -Xcompiler -fno-optimize-sibling-calls)
 endforeach()
 
 include(CheckLanguage)

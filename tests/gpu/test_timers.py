@@ -6,19 +6,21 @@ from tests.gpu.commands import SOURCES, command_for
 from tests.harness import SOURCE, line_of
 from tests.timers.scenarios import SCENARIOS, assert_as_marked, check, scenarios_in
 
-TRIES = 3
+RETRIES = 3
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS + scenarios_in(SOURCES / "library_timers.cu"))
 def test_scenarios(scenario, tmp_path):
     (binary,) = command_for(scenario.program)
-    scenario.assert_findings(binary, tmp_path)
-    if not scenario.mended_reading(binary):
+    answer = scenario.assert_findings(binary, tmp_path)
+    reading = scenario.mended_reading(binary)
+    if not reading:
         return
+    actual = answer["findings"][0]["actual_ns"]
     # Whatever else runs on the machine only ever adds time.
-    answers = (check([binary, scenario.name], tmp_path) for _ in range(TRIES))
-    actual = min(answer["findings"][0]["actual_ns"] for answer in answers)
-    reading = min(scenario.mended_reading(binary) for _ in range(TRIES))
+    for _ in range(0 if actual == pytest.approx(reading, rel=0.1) else RETRIES):
+        actual = min(actual, check([binary, scenario.name], tmp_path)["findings"][0]["actual_ns"])
+        reading = min(reading, scenario.mended_reading(binary))
     print(f"\n{scenario.name}: actual {actual}, mended {reading:.0f}, {actual / reading - 1:+.1%}")
     assert actual == pytest.approx(reading, rel=0.1)
 

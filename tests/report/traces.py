@@ -10,6 +10,10 @@ BLAS = SOURCE / "tests" / "traces" / "blas.gtrace"
 MAGMA_CG = SOURCE / "tests" / "traces" / "magma_cg.gtrace"
 GRAPHS = SOURCE / "tests" / "traces" / "graphs.gtrace"
 RATES = SOURCE / "tests" / "traces" / "rates.gtrace"
+TIMED = {
+    name: SOURCE / "tests" / "traces" / f"{name}.gtrace"
+    for name in ("event_timer", "sparse_solve", "zgemm_phases")
+}
 
 CHUNK, HEADER = 65536, 32
 

@@ -80,6 +80,8 @@ foreach(name host_timers event_timers)
   standin_program(blind_${name} ../../timers/${name}.cpp runtime13)
   target_compile_options(blind_${name} PRIVATE -fdebug-prefix-map=${PROJECT_SOURCE_DIR}=/nowhere)
   set_target_properties(standin_${name} blind_${name} PROPERTIES CXX_STANDARD 17)
+  set_source_files_properties(programs/../../timers/${name}.cpp PROPERTIES
+    COMPILE_OPTIONS -fno-optimize-sibling-calls)
 endforeach()
 
 standin_program(orders orders.c runtime13)

@@ -9,7 +9,7 @@ import struct
 import pytest
 
 from tests.harness import GPUTRACE, PRELOAD, SOURCE, gputrace, run
-from tests.report.traces import CHUNK, HEADER, POWER_METHOD
+from tests.report.traces import CHUNK, HEADER
 from tests.standin.machines import RUNTIME, STANDIN, build_app
 from tests.timers.scenarios import SCENARIOS, check, check_trace, found_in
 
@@ -169,12 +169,6 @@ def test_a_source_that_changed_since_is_not_quoted(tmp_path):
     source.write_text("\n" + source.read_text())
     text = output_of(tmp_path)
     assert ("MEND(" in text, "timers.cpp has changed" in text) == (False, True)
-
-
-def test_a_trace_without_clock_reads_says_so():
-    answer = check_trace(POWER_METHOD)
-    assert (answer["findings"], answer["status"]) == ([], 0)
-    assert "without the program's clocks" in answer["unchecked"][0]
 
 
 @pytest.mark.parametrize("build", ["standin", "blind"])

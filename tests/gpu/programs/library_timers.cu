@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <condition_variable>
 #include <cublas_v2.h>
+#include <cusolverDn.h>
 #include <functional>
 #include <sys/time.h>
 #include <thread>
@@ -275,6 +276,37 @@ static void workers_and_timeouts()
     use(std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count());
 }
 
+// cuSOLVER spreads its work over streams of its own, and joins them again.
+static void solver_on_a_stream()
+{
+    cusolverDnHandle_t solver;
+    cudaEvent_t first, second;
+    int size, *pivots;
+    float ms;
+    CHECK(cusolverDnCreate(&solver));
+    CHECK(cusolverDnSetStream(solver, left));
+    CHECK(cudaEventCreate(&first));
+    CHECK(cudaEventCreate(&second));
+    CHECK(cudaMalloc(&pivots, (N + 1) * sizeof *pivots));
+    CHECK(cusolverDnDgetrf_bufferSize(solver, N, N, a, N, &size));
+    double *scratch;
+    size = std::max(size, N * N);
+    CHECK(cudaMalloc(&scratch, size * sizeof *scratch));
+    for (int round = 0; round < 2; round++) {
+        const double t0 = round ? wall() : 0;
+        CHECK(cudaEventRecord(first, left));
+        CHECK(cusolverDnDgetrf(solver, N, N, a, N, scratch, pivots, pivots + N));
+        CHECK(cusolverDnDpotrf(solver, CUBLAS_FILL_MODE_LOWER, N / 2, a, N, scratch, size,
+                               pivots + N));
+        CHECK(cudaEventRecord(second, left));
+        CHECK(cudaStreamSynchronize(left));
+        if (round) {
+            use(wall() - t0);
+            CHECK(cudaEventElapsedTime(&ms, first, second));
+        }
+    }
+}
+
 static void seed_and_start_date()
 {
     const time_t started = time(nullptr);
@@ -328,6 +360,6 @@ int main(int argc, char **argv)
                  SCENARIO(through_a_global), SCENARIO(one_of_two_branches),
                  SCENARIO(pageable_download_as_wait), SCENARIO(upload_behind_a_product),
                  SCENARIO(events_on_default_stream), SCENARIO(double_buffering),
-                 SCENARIO(workers_and_timeouts), SCENARIO(seed_and_start_date),
-                 SCENARIO(events_inside_a_graph)});
+                 SCENARIO(workers_and_timeouts), SCENARIO(solver_on_a_stream),
+                 SCENARIO(seed_and_start_date), SCENARIO(events_inside_a_graph)});
 }

@@ -62,3 +62,18 @@ multiply()
 second.record()
 second.synchronize()
 print(first.elapsed_time(second))
+
+# These libraries have streams of their own.
+recurrent = torch.nn.LSTM(512, 512, num_layers=3, bidirectional=True).cuda()
+sequences = torch.randn(64, 32, 512, device="cuda")
+torch.cuda.synchronize()
+side = torch.cuda.Stream()
+for _ in range(2):
+    with torch.cuda.stream(side):
+        started = time.perf_counter()
+        first.record()
+        recurrent(sequences)[0].sum().backward()
+        torch.linalg.qr(torch.fft.fft2(square[:1024, :1024]).real)
+        second.record()
+        side.synchronize()
+        print(time.perf_counter() - started, first.elapsed_time(second))
