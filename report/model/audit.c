@@ -16,6 +16,7 @@ struct hearing {
     struct clock_places *places;
     struct event_timers *event_timers;
     bool is_blind; /* a thread's record has ended early, so its later waits are not known */
+    bool has_package_reads;
     double ticks_a_second;
 };
 
@@ -39,6 +40,10 @@ static void hear_clock(struct hearing *hearing, const struct lane *lane)
     const struct clock_read *read = &lane->reader.clock_read;
     const struct trail *trail =
         read->source ? trail_of_clock_read(hearing->audit->trails, read) : NULL;
+    if (!trail && read->python_frame && !hearing->has_package_reads) {
+        hearing->has_package_reads = true;
+        leave_unchecked(hearing->audit, "Reads of clocks within installed Python packages.");
+    }
     if (!trail || !can_judge(hearing))
         return;
     const struct counter_watch *watch = &hearing->trace->process.counter_watch;

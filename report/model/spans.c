@@ -177,8 +177,11 @@ void spans_add(struct spans *spans, const struct moment *start, const struct mom
     const struct backlog *missed = find_missed(start, stop),
                          *earlier = find_earlier(start, stop, &held_until);
     uint64_t end = missed ? MAX(end_of(missed, stop), stop->time) : stop->time;
+    /* Work that queued behind earlier work is held until the device has gone over to it. */
     if (span.totals[TOTAL_WORK])
-        held_until = MAX(held_until, MIN(start->next_start, last_end(start)));
+        held_until =
+            MAX(held_until,
+                MIN(start->next_start, last_end(start) > start->next_step ? end : last_end(start)));
     bool is_unknown = missed && !missed->certainty && span.totals[TOTAL_UNTIMED_WORK];
     span.actual = is_unknown ? NAN : mended(start, &span, held_until, end);
     double with_own_time = span.actual;

@@ -115,8 +115,13 @@ static struct approach find_approach(const struct frame *frame, const struct tra
 {
     struct approach approach = {0};
     for (; frame; frame = frame->caller) {
+        /* Only within this traced call is a read recorded, and it may have left no frame. */
+        if (is_our_own(frame)) {
+            approach.entry = "magma_sync_wtime";
+            continue;
+        }
         g_autoptr(GArray) locations = frame_locations(frame);
-        for (size_t i = 0; i < locations->len && !is_our_own(frame); i++) {
+        for (size_t i = 0; i < locations->len; i++) {
             struct location location = g_array_index(locations, struct location, i);
             if (is_at(innermost, frame, location))
                 return approach;
